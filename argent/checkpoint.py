@@ -1,0 +1,101 @@
+"""One safetensors file that holds a trained model and all that is known of it. It has no code."""
+
+import json
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass, field
+from pathlib import Path
+from typing import Any
+
+import torch
+from safetensors import SafetensorError, safe_open
+from safetensors.torch import save
+from torch import Tensor
+
+from argent.arrays import Floats
+from argent.atomic import replacing
+from argent.errors import InputError
+from argent.nn import Architecture, Network, Signature
+from argent.problems.description import Problem
+from argent.trust import Ranges, Span
+
+FORMAT, VERSION = "argent-checkpoint", 1
+
+
+@dataclass(frozen=True, eq=False)
+class Checkpoint:
+    problem: Problem
+    network: Network
+    features: str
+    cloud: Floats
+    ranges: Ranges
+    #: By split, as `argent.evaluation.summarise` gives them.
+    errors: dict[str, Any] = field(default_factory=dict)
+    provenance: dict[str, Any] = field(default_factory=dict)
+
+    def describe(self) -> dict[str, Any]:
+        """Everything but the tensors."""
+        return {
+            "problem": self.problem.to_dict(),
+            "signature": asdict(self.network.signature),
+            "architecture": asdict(self.network.architecture),
+            "features": self.features,
+            "ranges": asdict(self.ranges),
+            "errors": self.errors,
+            "provenance": self.provenance,
+        }
+
+    def save(self, path: Path) -> None:
+        tensors = self.network.state_dict() | {"cloud": torch.tensor(self.cloud)}
+        write_tensors(path, FORMAT, tensors, self.describe())
+
+    @classmethod
+    def load(cls, path: Path) -> "Checkpoint":
+        tensors, header = read_tensors(path, FORMAT)
+        if not all(tensor.isfinite().all() for tensor in tensors.values()):
+            raise InputError(f"{path}: the checkpoint's weights hold NaN or infinity.")
+        try:
+            signature, architecture = (
+                {k: tuple(v) if isinstance(v, list) else v for k, v in header[part].items()}
+                for part in ("signature", "architecture")
+            )
+            network = Network(Signature(**signature), Architecture(**architecture))
+            cloud = tensors.pop("cloud").numpy()
+            network.load_state_dict(tensors)
+            ranges = {
+                part: {name: Span(**span) for name, span in spans.items()}
+                for part, spans in header["ranges"].items()
+            }
+            problem = Problem.from_dict(header["problem"])
+            known = header["features"], cloud, Ranges(**ranges), header["errors"], header["provenance"]
+        except (AttributeError, KeyError, RuntimeError, TypeError, ValueError) as error:
+            raise InputError(f"{path}: the checkpoint is damaged: its parts do not match.") from error
+        return cls(problem, network.eval(), *known)
+
+
+def write_tensors(path: Path, kind: str, tensors: Mapping[str, Tensor], header: object) -> None:
+    metadata = {"format": kind, "version": str(VERSION), "header": json.dumps(header)}
+    content = save({name: t.detach().cpu().contiguous() for name, t in tensors.items()}, metadata)
+    with replacing(path) as draft:
+        draft.write_bytes(content)
+
+
+def read_tensors(path: Path, kind: str) -> tuple[dict[str, Tensor], dict[str, Any]]:
+    if not path.is_file():
+        raise InputError(f"{path}: there is no such file.")
+    try:
+        with safe_open(path, "pt") as file:
+            metadata = file.metadata() or {}
+            if metadata.get("format") != kind:
+                raise InputError(f"{path}: this safetensors file is not an ArGEnT checkpoint.")
+            if int(metadata["version"]) > VERSION:
+                raise InputError(f"{path}: a newer release wrote this checkpoint. Upgrade to open it.")
+            # Copied, so that nothing stays mapped to a file that training may replace.
+            tensors = {name: file.get_tensor(name).clone() for name in list(file.keys())}
+            return tensors, json.loads(metadata["header"])
+    except InputError:
+        raise
+    except (SafetensorError, KeyError, ValueError) as error:
+        with path.open("rb") as start:
+            ours = start.read(9).endswith(b"{")  # a safetensors file's header starts here
+        cause = "the checkpoint is cut off or damaged" if ours else "this is not an ArGEnT checkpoint"
+        raise InputError(f"{path}: {cause}. Use a model.safetensors that `fit` wrote.") from error

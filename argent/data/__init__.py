@@ -1,0 +1,1 @@
+"""Solved cases and the data sets that hold them."""

@@ -1,0 +1,50 @@
+"""One solved design, as it is stored: nothing in it depends on a network."""
+
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass
+from typing import Any
+
+import h5py
+from numpy.typing import NDArray
+
+from argent.arrays import Inputs
+from argent.data.solution import Solution
+
+SPLITS = ("train", "validation", "test")
+
+
+@dataclass(frozen=True, eq=False)
+class Case:
+    """Cases with one `shape_id` have one shape, and so lie in one split."""
+
+    shape_id: int
+    family: str
+    split: str
+    shape: Mapping[str, NDArray[Any]]
+    inputs: Inputs
+    solution: Solution
+
+    def write(self, group: h5py.Group) -> None:
+        group.attrs.update(shape_id=self.shape_id, family=self.family, split=self.split)
+        parts: dict[str, Mapping[str, Any]] = {
+            "shape": self.shape,
+            "inputs": self.inputs,
+            "solution": asdict(self.solution),
+        }
+        for part, arrays in parts.items():
+            group.create_group(part).update(arrays)
+
+    @classmethod
+    def read(cls, group: h5py.Group) -> "Case":
+        shape, inputs, solution = (
+            {name: array[()] for name, array in group[part].items()}
+            for part in ("shape", "inputs", "solution")
+        )
+        return cls(
+            int(group.attrs["shape_id"]),
+            group.attrs["family"],
+            group.attrs["split"],
+            shape,
+            {name: value if value.ndim else float(value) for name, value in inputs.items()},
+            Solution(**solution | {"order": int(solution["order"])}),
+        )

@@ -1,0 +1,68 @@
+"""A finite-element solution that can be read at any point without its solver."""
+
+from dataclasses import dataclass
+from functools import cache, cached_property
+from itertools import product
+
+import numpy as np
+from scipy.spatial import KDTree
+
+from argent.arrays import Floats, Integers
+
+_PAIRS = 1 << 18  # point-cell pairs tested at once, which bounds memory
+
+
+@cache
+def lattice(dimension: int, order: int) -> Floats:
+    """Barycentric coordinates of the nodes of a Lagrange simplex, its corners first."""
+    nodes = [n for n in product(range(order, -1, -1), repeat=dimension + 1) if sum(n) == order]
+    return np.array(sorted(nodes, key=lambda node: -max(node))) / order
+
+
+@dataclass(frozen=True, eq=False)
+class Solution:
+    """Values on straight-sided Lagrange triangles or tetrahedra, with nodes as in `lattice`."""
+
+    points: Floats  # (node, dimension)
+    cells: Integers  # (cell, nodes of a cell)
+    values: Floats  # (node, target)
+    order: int
+
+    def __call__(self, points: Floats) -> Floats:
+        """The values at points of the domain. One just outside takes the nearest cell's."""
+        cells, weights = self._locate(np.asarray(points, dtype=float))
+        weights = np.clip(weights, 0, None)
+        weights /= weights.sum(axis=1, keepdims=True)
+        steps = weights * self.order
+        factors = [np.ones_like(steps)]  # Silvester's polynomials of each barycentric coordinate
+        for degree in range(self.order):
+            factors.append(factors[-1] * (steps - degree) / (degree + 1))
+        result = np.zeros((len(points), self.values.shape[1]))
+        nodes = np.rint(lattice(self.points.shape[1], self.order) * self.order).astype(int)
+        for index, node in enumerate(nodes):
+            basis = np.prod([factors[n][:, corner] for corner, n in enumerate(node)], axis=0)
+            result += basis[:, None] * self.values[self.cells[cells, index]]
+        return result
+
+    @cached_property
+    def _search(self) -> tuple[KDTree, Floats]:
+        """A tree of cell centres, and each cell's map from (1, x, y) to barycentric weights."""
+        corners = self.points[self.cells[:, : self.points.shape[1] + 1]]
+        homogeneous = np.concatenate([np.ones((*corners.shape[:2], 1)), corners], axis=2)
+        return KDTree(corners.mean(axis=1)), np.linalg.inv(homogeneous)
+
+    def _locate(self, points: Floats) -> tuple[Integers, Floats]:
+        tree, to_weights = self._search
+        lifted = np.column_stack([np.ones(len(points)), points])
+        cells, weights = np.zeros(len(points), dtype=int), np.zeros_like(lifted)
+        pending = np.arange(len(points))
+        for neighbours in (1, 6, 48, 512):
+            neighbours = min(neighbours, len(self.cells))
+            for start in range(0, len(pending), _PAIRS // neighbours):
+                some = pending[start : start + _PAIRS // neighbours]
+                nearby = np.reshape(tree.query(points[some], neighbours)[1], (len(some), -1))
+                tried = np.einsum("pd,pndc->pnc", lifted[some], to_weights[nearby])
+                best = np.arange(len(some)), tried.min(axis=2).argmax(axis=1)
+                cells[some], weights[some] = nearby[best], tried[best]
+            pending = pending[weights[pending].min(axis=1) < -1e-9]
+        return cells, weights

@@ -1,0 +1,32 @@
+"""Choosing where a network runs, and at what precision it trains."""
+
+import torch
+
+from argent.errors import InputError
+
+
+def choose_device(name: str = "auto") -> torch.device:
+    """A CUDA or Apple GPU if there is one, or else the CPU."""
+    present = {"cuda": torch.cuda.is_available(), "mps": torch.backends.mps.is_available(), "cpu": True}
+    usable = [kind for kind, found in present.items() if found]
+    kind, _, index = (usable[0] if name == "auto" else name.lower()).partition(":")
+    count = torch.cuda.device_count() if kind == "cuda" else 1
+    if kind not in usable or index not in ("", *map(str, range(count))):
+        raise InputError(f"there is no device {name!r} here. There is: {', '.join(usable)}.")
+    return torch.device(f"{kind}:{index}" if index else kind)
+
+
+def has_bfloat16(device: torch.device) -> bool:
+    """Whether the hardware multiplies in bf16. Emulating it is slower than fp32."""
+    if device.type == "cuda":
+        with torch.cuda.device(device):
+            return torch.cuda.is_bf16_supported(including_emulation=False)
+    if device.type == "mps":
+        return torch.backends.mps.is_macos_or_newer(14, 0)
+    return bool(torch.cpu._is_avx512_bf16_supported())
+
+
+def describe(device: torch.device) -> str:
+    if device.type == "cuda":
+        return torch.cuda.get_device_name(device)
+    return "Apple GPU" if device.type == "mps" else f"CPU, {torch.get_num_threads()} threads"

@@ -1,0 +1,17 @@
+"""The failures that a user can act on. Their text is shown as it is, with no traceback."""
+
+
+class ArgentError(Exception):
+    """A failure whose message names the cause and, where there is one, the way out."""
+
+
+class InputError(ArgentError, ValueError):
+    """A file, shape or value that cannot be used."""
+
+
+class SolverError(ArgentError):
+    """The reference solver gave no converged solution."""
+
+
+class Cancelled(ArgentError):
+    """The work was stopped on request."""

@@ -1,0 +1,74 @@
+"""A model's errors on the cases of a data set."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+import torch
+
+from argent.checkpoint import Checkpoint
+from argent.data.batch import take
+from argent.data.dataset import DataSet, Table
+from argent.errors import InputError
+from argent.metrics import Errors, errors_between
+from argent.nn import Network
+
+_POINTS_AT_ONCE = 8192
+
+
+def table_for(checkpoint: Checkpoint, data: DataSet, split: str) -> Table:
+    """A split's features, if they are exactly those that the checkpoint was trained on."""
+    if data.problem.name != checkpoint.problem.name:
+        mine, theirs = checkpoint.problem.name, data.problem.name
+        raise InputError(f"{data.path} holds {theirs} cases, but the model is for {mine}.")
+    table = data.table(checkpoint.features, split)
+    if table.cloud.shape != checkpoint.cloud.shape or not np.allclose(table.cloud, checkpoint.cloud):
+        raise InputError(
+            f"{data.path} was prepared on another geometry cloud than the model's. "
+            f"Rebuild it with: python -m trainer prepare {data.path} --for MODEL"
+        )
+    return table
+
+
+@torch.no_grad()
+def case_errors(
+    network: Network | None,
+    table: Table,
+    points: int | None = None,
+    progress: Callable[[float], None] = lambda fraction: None,
+) -> Errors:
+    """The fp32 errors (case, target) at each case's first `points`. With no network, the prior's."""
+    device = torch.device("cpu") if network is None else network.feature_mean.device
+    step = max(_POINTS_AT_ONCE // (points or table.points.shape[1]), 1)
+    parts = []
+    for start in range(0, len(table), step):
+        progress(start / len(table))
+        batch = take(table, np.arange(start, min(start + step, len(table))), slice(points), device)
+        predicted = batch.prior if network is None else batch.predicted(network)
+        parts.append(errors_between(*(t.cpu().numpy() for t in (predicted, batch.target, batch.weight))))
+    return Errors(*map(np.concatenate, zip(*parts, strict=True)))
+
+
+def summarise(errors: Errors, data: DataSet, table: Table) -> dict[str, Any]:
+    """For all cases and for each family: counts, and statistics of each target's error."""
+    families = data.families[table.cases]
+    groups = {"all": np.ones(len(table), dtype=bool)} | {f: families == f for f in sorted(set(families))}
+    summary = {}
+    for family, chosen in groups.items():
+        relative = errors.relative_l2[chosen]
+        statistics = {
+            "mean": relative.mean(axis=0),
+            "median": np.median(relative, axis=0),
+            "p90": np.quantile(relative, 0.9, axis=0),
+            "worst": relative.max(axis=0),
+            "mae": errors.mae[chosen].mean(axis=0),
+        }
+        summary[family] = {
+            "cases": int(chosen.sum()),
+            "shapes": len(set(data.shape_ids[table.cases][chosen])),
+            "targets": {
+                target: {name: float(values[index]) for name, values in statistics.items()}
+                for index, target in enumerate(data.problem.targets)
+            },
+        }
+    return summary

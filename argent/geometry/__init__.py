@@ -1,0 +1,1 @@
+"""Shapes, their distances and their files."""

@@ -1,0 +1,91 @@
+"""A drawing as the user edits it: control points, joined by lines or splines."""
+
+from dataclasses import dataclass, replace
+from itertools import pairwise
+from typing import NamedTuple
+
+import numpy as np
+import shapely
+from scipy.interpolate import CubicSpline
+
+from argent.arrays import Floats, Integers
+
+#: How far the straight segments that stand for a curve may lie from it, in the problem's frame.
+FLATNESS = 5e-4
+_STEPS = 32  # samples between two control points, before thinning to FLATNESS
+
+
+class Node(NamedTuple):
+    """A control point. The curve passes through it smoothly, or turns a corner there."""
+
+    x: float
+    y: float
+    smooth: bool = False
+
+
+Loop = tuple[Node, ...]
+
+
+@dataclass(frozen=True)
+class Sketch:
+    """Closed loops of nodes: the outer one first, then the obstacles."""
+
+    loops: tuple[Loop, ...]
+
+    def rings(self) -> list[Floats]:
+        return [flatten(loop) for loop in self.loops]
+
+    @property
+    def curved(self) -> bool:
+        return any(node.smooth for loop in self.loops for node in loop)
+
+    def with_loop(self, index: int, loop: Loop) -> "Sketch":
+        """Replace a loop, append one (at the index past the last), or remove one (if empty)."""
+        middle = (loop,) if loop else ()
+        return replace(self, loops=self.loops[:index] + middle + self.loops[index + 1 :])
+
+
+def loop_through(points: Floats | list[tuple[float, float]], smooth: bool = False) -> Loop:
+    return tuple(Node(float(x), float(y), smooth) for x, y in points)
+
+
+def ellipse(x: float, y: float, rx: float, ry: float, turn: float = 0.0) -> Loop:
+    """Eight smooth nodes, whose spline is within 0.2% of the ellipse."""
+    angle = np.arange(8) * np.pi / 4
+    points = (rx * np.cos(angle) + 1j * ry * np.sin(angle)) * np.exp(1j * turn)
+    return loop_through(np.column_stack([x + points.real, y + points.imag]), smooth=True)
+
+
+def rectangle(x: float, y: float, rx: float, ry: float, turn: float = 0.0) -> Loop:
+    points = np.array([rx + 1j * ry, -rx + 1j * ry, -rx - 1j * ry, rx - 1j * ry]) * np.exp(1j * turn)
+    return loop_through(np.column_stack([x + points.real, y + points.imag]))
+
+
+def trace(loop: Loop) -> tuple[Floats, Integers]:
+    """Close points along the loop, and for each the node that it follows."""
+    points = np.array([node[:2] for node in loop], dtype=float)
+    corners = [index for index, node in enumerate(loop) if not node.smooth]
+    stops = [*corners, corners[0] + len(loop)] if corners else [0, len(loop)]
+    pieces, owners = [], []
+    for first, last in pairwise(stops):
+        index = np.arange(first, last + 1) % len(loop)
+        through = points[index]
+        # Centripetal knots keep a spline from looping where its nodes are unevenly spaced.
+        chords = np.linalg.norm(np.diff(through, axis=0), axis=1)
+        knots = np.concatenate([[0.0], np.cumsum(np.sqrt(chords) + 1e-9)])
+        at = np.interp(np.arange((last - first) * _STEPS) / _STEPS, np.arange(len(knots)), knots)
+        ends = "not-a-knot" if corners else "periodic"
+        pieces.append(CubicSpline(knots, through, bc_type=ends)(at))
+        owners.append(np.repeat(index[:-1], _STEPS))
+    return np.concatenate(pieces), np.concatenate(owners)
+
+
+def flatten(loop: Loop) -> Floats:
+    """The loop as a ring of straight segments, which keeps every node."""
+    nodes = np.array([node[:2] for node in loop], dtype=float).reshape(-1, 2)
+    if len(loop) < 3 or not any(node.smooth for node in loop) or not np.isfinite(nodes).all():
+        return nodes
+    spans = trace(loop)[0].reshape(len(loop), _STEPS, 2)
+    spans = np.concatenate([spans, np.roll(spans[:, :1], -1, axis=0)], axis=1)
+    thinned = shapely.simplify(shapely.linestrings(spans), FLATNESS)
+    return np.concatenate([shapely.get_coordinates(span)[:-1] for span in np.atleast_1d(thinned)])

@@ -1,0 +1,107 @@
+"""The tuned path: a network and one design, folded into a short chain of matrix products.
+
+With Galerkin attention, KᵀV and the output projection become one matrix for the design. The
+standardisation, the modulation and the branches fold into the layers beside them.
+"""
+
+import platform
+from collections.abc import Callable
+from typing import NamedTuple
+
+import torch
+from torch import Tensor, nn
+
+from argent.nn.layers import ACTIVATIONS, geglu
+from argent.nn.network import Memory, Network, Operator
+from argent.nn.trunk import Block, BlockMemory
+
+# torch's default fp32 product runs at a third of oneDNN's rate on AMD processors.
+_ONEDNN = torch.backends.mkldnn.is_available() and platform.machine() in ("x86_64", "AMD64")
+_FUSED = {None: "none", "relu": "relu", "silu": "swish"}
+
+
+class Affine(NamedTuple):
+    weight: Tensor  # (out, in)
+    bias: Tensor | None
+
+    def __call__(self, values: Tensor, activation: str | None = None) -> Tensor:
+        if _ONEDNN and values.is_cpu:
+            return torch.ops.mkldnn._linear_pointwise(values, *self, _FUSED[activation], [], "")
+        values = nn.functional.linear(values, *self)
+        return ACTIVATIONS[activation](values) if activation else values
+
+    def added_to(self, residual: Tensor, values: Tensor) -> Tensor:
+        return self(values).add_(residual)
+
+    def after(self, scale: Tensor, shift: Tensor) -> "Affine":
+        """This layer, applied to `scale × values + shift`."""
+        return Affine(self.weight * scale, nn.functional.linear(shift, *self))
+
+
+def fold(network: Network, memories: list[Memory]) -> Callable[[Tensor, Tensor], Tensor]:
+    """A function from positions (m, dimension) and features (m, feature) to outputs (m, target).
+
+    `memories` are of a batch of one design. Use the function without gradients.
+    """
+    if network.architecture.attention != "galerkin":
+        return lambda positions, features: network.query(positions[None], features[None], memories)[0]
+    chains = [_Chain(network, o, memory) for o, memory in zip(network, memories, strict=True)]
+
+    def query(positions: Tensor, features: Tensor) -> Tensor:
+        outputs = torch.cat([chain(positions, features) for chain in chains], dim=1)
+        return torch.addcmul(network.output_mean, outputs, network.output_spread)
+
+    return query
+
+
+class _Chain:
+    def __init__(self, network: Network, operator: Operator, memory: Memory) -> None:
+        trunk, self.architecture = operator.trunk, network.architecture
+        self.skipped = trunk.skipped
+        self.embed = [_affine(layer) for layer in (*trunk.embed.hidden, trunk.embed.last)]
+        mean, spread = network.feature_mean[self.skipped :], network.feature_spread[self.skipped :]
+        self.embed[0] = self.embed[0].after(1 / spread, -mean / spread)
+        self.blocks = list(map(_FoldedBlock, trunk.blocks, memory.blocks))
+        self.output = [_affine(layer) for layer in operator.output.hidden]
+        self.last = Affine(memory.weight[0].contiguous(), memory.bias[0].contiguous())
+
+    def __call__(self, positions: Tensor, features: Tensor) -> Tensor:
+        activation, scales = self.architecture.activation, self.architecture.rope_scales
+        stream = features[:, self.skipped :].contiguous()
+        for layer in self.embed[:-1]:
+            stream = layer(stream, activation)
+        stream = self.embed[-1](stream)
+        for index, block in enumerate(self.blocks):
+            if index < len(scales):  # later layers share the last rotation
+                angles = (positions.T[:, :, None] * block.rates[:, None]).sum(dim=0)
+                turn = torch.complex(angles.cos(), angles.sin()).repeat(1, self.architecture.heads)
+            queries = block.queries(stream)
+            torch.view_as_complex(queries.view(len(stream), -1, 2)).mul_(turn)
+            stream = block.mix.added_to(stream, queries)
+            hidden = geglu(block.up(stream)) if self.architecture.gated else block.up(stream, activation)
+            stream = block.down.added_to(stream, hidden)
+        for layer in self.output:
+            stream = layer(stream, activation)
+        return self.last(stream)
+
+
+class _FoldedBlock:
+    def __init__(self, block: nn.Module, memory: BlockMemory) -> None:
+        assert isinstance(block, Block) and isinstance(memory.summary, Tensor)
+        attention, feed_forward = block.attention, block.feed_forward
+        self.rates = block.rope.rates
+        output = attention.output.weight.unflatten(1, (attention.heads, -1))  # (width, head, d)
+        mix = torch.einsum("hkv,whv->whk", memory.summary[0], output).flatten(1)
+        # The two channels that turn together go side by side, as one complex number.
+        order = torch.arange(mix.shape[1]).view(attention.heads, 2, -1).mT.flatten()
+        self.queries = Affine(attention.queries.weight[order], None)
+        self.mix = Affine(mix[:, order].contiguous(), attention.output.bias)
+        self.up, self.down = _affine(feed_forward.up), _affine(feed_forward.down)
+        if memory.modulation is not None:
+            scale, shift = memory.modulation[0].chunk(2)
+            self.up = self.up.after(1 + scale, shift)
+
+
+def _affine(layer: nn.Module) -> Affine:
+    assert isinstance(layer, nn.Linear)
+    return Affine(layer.weight, layer.bias)

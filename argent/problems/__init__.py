@@ -1,0 +1,40 @@
+"""The built-in problems. Each folder here is one, and its code is imported only when needed."""
+
+import pkgutil
+from importlib import import_module
+from typing import TYPE_CHECKING, Any, cast
+
+from argent.errors import InputError
+
+if TYPE_CHECKING:
+    from argent.problems import interfaces
+
+
+def names() -> list[str]:
+    return [m.name.replace("_", "-") for m in pkgutil.iter_modules(__path__) if m.ispkg]
+
+
+def definition(name: str) -> "interfaces.Definition":
+    return cast("interfaces.Definition", _module(name, ""))
+
+
+def shapes(name: str) -> "interfaces.Shapes":
+    return cast("interfaces.Shapes", _module(name, ".shapes"))
+
+
+def features(name: str) -> "interfaces.Features":
+    return cast("interfaces.Features", _module(name, ".features"))
+
+
+def solver(name: str) -> "interfaces.Solver":
+    return cast("interfaces.Solver", _module(name, ".solver"))
+
+
+def results(name: str) -> "interfaces.Results":
+    return cast("interfaces.Results", _module(name, ".results"))
+
+
+def _module(name: str, part: str) -> Any:
+    if name not in names():
+        raise InputError(f"there is no problem named {name!r}. There is: {', '.join(names())}.")
+    return import_module(f"{__name__}.{name.replace('-', '_')}{part}")

@@ -1,0 +1,205 @@
+"""What the networks see of a cavity, in training and in prediction alike."""
+
+import numpy as np
+import torch
+from scipy.stats import qmc
+from torch import Tensor
+from torch.nn.functional import grid_sample, softsign
+
+from argent.arrays import Floats, Inputs
+from argent.geometry.distance import distance_to_segments
+from argent.geometry.narrows import narrowest
+from argent.geometry.outline import Outline, turning_angles
+from argent.problems.cavity import lid
+from argent.problems.cavity.coarse import CELLS, XX, XY, YY, CoarseFlow, X, Y, cell_size, solve_coarse
+from argent.problems.cavity.splines import Axis, Grid
+from argent.problems.scene import FeatureSet, Queries
+
+_PIXELS = 8  # per coarse cell, in the picture from which the coarse flow is interpolated
+_WALL_TOKENS = 96
+_FAR = 0.3  # a corner that juts in matters no more beyond this distance
+
+
+class DistanceScene:
+    """The paper's inputs: signed distance and position, on a fixed cloud and at the queries."""
+
+    doubts = ()
+
+    def __init__(self, outline: Outline, inputs: Inputs, cloud: Floats) -> None:
+        self.outline, self.cloud_points = outline, cloud
+        self.branch = [np.array([inputs["Re"] / 1000])]
+        self.cloud_features = self._features(cloud, outline.signed_distance(cloud))
+        self.cloud_inside = outline.contains(cloud)
+
+    def at(self, points: Floats) -> Queries:
+        features = self._features(points, -distance_to_segments(points, self.outline.segments))
+        return Queries(features, torch.zeros(len(points), 3), torch.ones(len(points), 3))
+
+    @staticmethod
+    def _features(points: Floats, distance: Floats) -> Tensor:
+        return torch.tensor(np.column_stack([distance, points]), dtype=torch.float32)
+
+
+class CoarseScene:
+    """The coarse solve, and the places that it cannot resolve: walls, lid ends and sharp corners."""
+
+    def __init__(self, outline: Outline, inputs: Inputs, cloud: Floats) -> None:
+        self.outline, self.reynolds = outline, float(inputs["Re"])
+        self.flow = solve_coarse(outline, self.reynolds)
+        self.doubts = () if self.flow.converged else ("The coarse solve did not converge.",)
+        self.branch = [np.array([self.reynolds / 300 - 1.8, np.log(self.reynolds / 450) * 1.6])]
+        self._picture = _picture(self.flow)
+        self._angles = torch.tensor(lid.corner_angles(outline), dtype=torch.float32)[:, None]
+        corners, turns = _jutting_corners(outline)
+        self._jutting = torch.tensor(corners, dtype=torch.float32)
+        bluntness = np.interp(np.degrees(turns), (20, 70), (_FAR, 0))
+        self._bluntness = torch.tensor(bluntness, dtype=torch.float32)
+
+        # The fixed cloud is stretched over the coarse grid, and joined by points on the walls.
+        axes = zip(cloud.T, (self.flow.x_edges, self.flow.y_edges), strict=True)
+        spread = np.column_stack([np.interp(c, np.linspace(0, 1, len(e)), e) for c, e in axes])
+        walls, _ = outline.along((np.arange(_WALL_TOKENS) + 0.5) / _WALL_TOKENS)
+        self.cloud_points = np.concatenate([spread, walls])
+        self.cloud_inside = outline.contains(self.cloud_points)
+        # In the solid the coarse flow means nothing, so tokens there keep only their place.
+        features = self.at(self.cloud_points).features.clone()
+        solid = torch.from_numpy(~self.cloud_inside)
+        features[solid, 0] *= -1
+        features[solid, -11:] = 0
+        self.cloud_features = features
+
+    def at(self, points: Floats) -> Queries:
+        def tensor(values: Floats) -> Tensor:
+            return torch.tensor(values, dtype=torch.float32)
+
+        x, y = tensor(points.T)
+        wall = torch.from_numpy(distance_to_segments(points, self.outline.segments))
+        axes = zip(points.T, (self.flow.x_edges, self.flow.y_edges), CELLS, strict=True)
+        cell = torch.stack([tensor(np.interp(p, e, np.arange(n + 1))) for p, e, n in axes])  # (2, n)
+        pixel = (cell * (2 / torch.tensor(CELLS)[:, None]) - 1).flip(0).T
+        coarse = grid_sample(self._picture, pixel[None, None], align_corners=True)[0, :, 0]
+        prior, stream, gradient, normal, size = coarse.split([3, 1, 3, 2, 2])
+
+        inward, down = torch.stack([x, 1 - x]), y.abs()
+        radius = torch.hypot(inward, down)  # (2, n), to the lid's ends
+        bearing = torch.atan2(down + 1e-6, inward + 1e-6) / self._angles
+        offsets = torch.hypot(x - self._jutting[:, :1], y - self._jutting[:, 1:])
+        jutting = torch.cat([offsets + self._bluntness[:, None], torch.full_like(x, _FAR)[None]])
+        phase = 2 * torch.pi * cell  # the coarse solve's error repeats from cell to cell
+        features = torch.cat(
+            [
+                torch.stack([wall, (wall + 0.003).log(), x, y, (down + 0.002).log()]),
+                (radius + 0.001).log(),
+                torch.exp(-radius / 0.03),
+                bearing.clamp(max=1.5),
+                self._angles.log().expand(2, len(x)),
+                (jutting.amin(dim=0, keepdim=True) + 0.005).log(),
+                normal,
+                size,
+                phase.cos(),
+                phase.sin(),
+                prior[:2],
+                softsign(prior * 20),
+                stream,
+                softsign(gradient / 15),
+                softsign(gradient[:1] / 1.5),
+                softsign(stream * 200),
+            ]
+        )
+        # Corrections are largest at the lid's ends, where pressure grows as 1 / (Re angle² radius).
+        velocity_gain = 0.02 + (0.006 / (radius + 0.03)).sum(dim=0)
+        strength = 0.001 + 3 / (self.reynolds * self._angles.clamp(0.2, 1.6) ** 2)
+        pressure_gain = 0.002 + (strength * 0.05 / ((radius + 0.008) * (radius + 0.05))).sum(dim=0)
+        gain = torch.stack([velocity_gain, velocity_gain, pressure_gain])
+        return Queries(features.T, prior.T, gain.T)
+
+
+def _picture(flow: CoarseFlow) -> Tensor:
+    """The coarse flow at even steps through its cells, (1, channel, x, y)."""
+    x, y = (
+        np.interp(np.arange(cells * _PIXELS + 1) / _PIXELS, np.arange(cells + 1), edges)
+        for edges, cells in zip((flow.x_edges, flow.y_edges), CELLS, strict=True)
+    )
+    on = Grid(Axis(flow.x_edges, x, 2), Axis(flow.y_edges, y, 2)).evaluate
+    xx, yy = on(flow.stream, XX), on(flow.stream, YY)
+    channels = [
+        *(on(flow.stream, Y), -on(flow.stream, X), on(flow.pressure), on(flow.stream)),
+        *(-xx - yy, yy - xx, 2 * on(flow.stream, XY)),  # vorticity and the two strains
+        *(on(flow.distance, X), on(flow.distance, Y)),
+        *(np.log(cell_size(flow.x_edges, x))[:, None], np.log(cell_size(flow.y_edges, y))),
+    ]
+    return torch.from_numpy(np.array(np.broadcast_arrays(*channels), dtype=np.float32))[None]
+
+
+def _jutting_corners(outline: Outline) -> tuple[Floats, Floats]:
+    """Vertices that point into the fluid, and by how much the wall turns there."""
+    turns = -np.concatenate([turning_angles(ring) for ring in outline.rings])
+    sharp = turns > np.radians(20)
+    return outline.segments[sharp, 0], turns[sharp]
+
+
+def _hypercube(count: int) -> Floats:
+    return qmc.LatinHypercube(2, rng=0).random(count)
+
+
+FEATURE_SETS = {
+    "coarse-1": FeatureSet(CoarseScene, lambda: qmc.Halton(2, rng=0).random(96), distance_columns=2),
+    "distance-1": FeatureSet(
+        DistanceScene,
+        lambda: qmc.scale(_hypercube(2000), (-0.7, -2.6), (1.7, 0.1)),
+        distance_columns=1,
+    ),
+}
+
+
+def measures(outline: Outline) -> dict[str, float]:
+    """Numbers that tell whether a shape is like those in a training set."""
+    (left, bottom), (right, _) = outline.bounds
+    angles = np.degrees(lid.corner_angles(outline))
+    sizes = [np.ptp(ring, axis=0).max() for ring in outline.rings[1:]]
+    turns = np.concatenate([turning_angles(ring) for ring in outline.rings])
+    values = {
+        "depth": -bottom,
+        "reach beyond the lid's ends": max(-left, right - 1),
+        "area": outline.polygon.area,
+        "wall length": outline.lengths.sum() - 1,
+        "turning of the walls (in whole turns)": np.abs(turns).sum() / (2 * np.pi),
+        "sharper angle at the lid (in degrees)": angles.min(),
+        "wider angle at the lid (in degrees)": angles.max(),
+        "narrowest gap or wall": narrowest(outline, 0.25),
+        "number of obstacles": len(sizes),
+        "size of the smallest obstacle": min([*sizes, 0.25]),
+    }
+    return {name: float(value) for name, value in values.items()}
+
+
+def training_points(outline: Outline, count: int, rng: np.random.Generator) -> tuple[Floats, Floats]:
+    """Points that crowd where the fields peak, and the share of the area that each stands for."""
+    centres = np.concatenate([lid.CORNERS, _jutting_corners(outline)[0]])
+    others = len(centres) - 2
+    # The rates count points before those outside the fluid go: most, round a lid end.
+    wedges = np.array([0.1, 0.18]) * 2 * np.pi / lid.corner_angles(outline).clip(0.2)
+    rates = np.concatenate([wedges, np.full(others, min(0.025, 0.12 / max(others, 1)))])
+    uniform, strip, strip_depth, inner, outer = 0.66, 0.06, 0.015, 5e-4, 0.25
+
+    draws = 2 * count
+    around = np.repeat(centres, rng.poisson(rates * draws), axis=0)
+    offsets = np.exp(rng.uniform(np.log(inner), np.log(outer), len(around)))
+    offsets = offsets * np.exp(2j * np.pi * rng.random(len(around)))
+    under = int(strip * draws)
+    points = np.concatenate(
+        [
+            outline.sample(int(uniform * draws), rng),
+            around + np.column_stack([offsets.real, offsets.imag]),
+            np.column_stack([rng.random(under), -rng.exponential(strip_depth, under)]),
+        ]
+    )
+    within = Outline(outline.rings, tolerance=0.0).contains(points)
+    points = rng.permutation(points[within])[:count]
+
+    x, y = points.T
+    radius = np.linalg.norm(points[:, None] - centres, axis=2)
+    rings = ((radius > inner) & (radius < outer)) / (2 * np.pi * radius**2 * np.log(outer / inner))
+    density = uniform / outline.polygon.area + rings @ rates
+    density += strip * ((x > 0) & (x < 1)) * np.exp(y / strip_depth) / strip_depth
+    return points, 1 / density / (1 / density).mean()

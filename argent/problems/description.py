@@ -1,0 +1,96 @@
+"""A problem as plain data, which data sets and checkpoints carry with them."""
+
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass
+from typing import Any
+
+import numpy as np
+
+from argent.arrays import Floats, Inputs
+from argent.errors import InputError
+
+
+@dataclass(frozen=True)
+class Input:
+    """An operating condition: one number, or a profile of `size` values.
+
+    Data is generated within `usual`. A value outside `allowed` has no meaning and is refused.
+    """
+
+    name: str
+    label: str
+    unit: str
+    default: float
+    usual: tuple[float, float]
+    allowed: tuple[float, float]
+    size: int = 1
+
+    def checked(self, given: object) -> float | Floats:
+        wanted = "a number" if self.size == 1 else f"{self.size} numbers"
+        try:
+            value = np.broadcast_to(np.asarray(given, dtype=float), self.size)
+        except (TypeError, ValueError):
+            raise InputError(f"{self.name} must be {wanted}, not {given!r}.") from None
+        if not np.isfinite(value).all():
+            raise InputError(f"{self.name} must be {wanted}, not NaN or infinity.")
+        low, high = self.allowed
+        if value.min() < low or value.max() > high:
+            raise InputError(f"{self.name} must be between {low:g} and {high:g}.")
+        return float(value[0]) if self.size == 1 else value.copy()
+
+
+@dataclass(frozen=True)
+class Variable:
+    """A field or a quantity, as it is shown."""
+
+    name: str
+    label: str
+    unit: str
+    signed: bool = True
+
+    @property
+    def title(self) -> str:
+        return f"{self.label} [{self.unit}]" if self.unit else self.label
+
+
+@dataclass(frozen=True)
+class Problem:
+    """`targets` are what is solved for and learned. `fields` are what users get."""
+
+    name: str
+    title: str
+    dimension: int
+    length_unit: str
+    inputs: tuple[Input, ...]
+    targets: tuple[str, ...]
+    fields: tuple[Variable, ...]
+    quantities: tuple[Variable, ...]
+    #: The fields that form the flow's velocity, if there is a flow.
+    velocity: tuple[str, ...] = ()
+
+    @property
+    def axes(self) -> tuple[str, ...]:
+        return ("x", "y", "z")[: self.dimension]
+
+    def checked_inputs(self, given: Mapping[str, object] | None = None) -> Inputs:
+        """Every input, from `given` (in any letter case) or else its default."""
+        known = {item.name.casefold(): item for item in self.inputs}
+        values: dict[str, object] = {item.name: item.default for item in self.inputs}
+        for name, value in (given or {}).items():
+            if name.casefold() not in known:
+                names = ", ".join(values) or "none"
+                raise InputError(f"{self.name} has no input named {name!r}. It has: {names}.")
+            values[known[name.casefold()].name] = value
+        return {item.name: item.checked(values[item.name]) for item in self.inputs}
+
+    def to_dict(self) -> dict[str, Any]:
+        return asdict(self)
+
+    @classmethod
+    def from_dict(cls, stored: Mapping[str, Any]) -> "Problem":
+        def tupled(entry: Mapping[str, Any]) -> dict[str, Any]:
+            return {k: tuple(v) if isinstance(v, list) else v for k, v in entry.items()}
+
+        parts = {"inputs": Input, "fields": Variable, "quantities": Variable}
+        nested = {key: tuple(kind(**tupled(e)) for e in stored[key]) for key, kind in parts.items()}
+        return cls(**tupled(stored) | nested)

@@ -1,0 +1,43 @@
+"""A design, made ready for a network. One function builds it for training and for prediction."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any, NamedTuple, Protocol
+
+from torch import Tensor
+
+from argent.arrays import Flags, Floats, Inputs
+
+
+class Queries(NamedTuple):
+    """A prediction is `prior + gain × the network's output`: it learns what physics left open."""
+
+    features: Tensor  # (point, feature)
+    prior: Tensor  # (point, target)
+    gain: Tensor  # (point, target)
+
+
+class Scene(Protocol):
+    """The geometry cloud carries the same features as a query does."""
+
+    cloud_points: Floats  # (token, dimension)
+    cloud_features: Tensor  # (token, feature)
+    cloud_inside: Flags  # (token,)
+    branch: list[Floats]  # one vector for each branch network
+
+    @property
+    def doubts(self) -> Sequence[str]:
+        """Reasons, found while building the features, not to trust a prediction."""
+
+    def at(self, points: Floats) -> Queries:
+        """The features of points in the domain. Each depends on its own point alone."""
+
+
+@dataclass(frozen=True)
+class FeatureSet:
+    """`cloud` makes the fixed points that `scene` is given. Data sets and checkpoints store them."""
+
+    scene: Callable[[Any, Inputs, Floats], Scene]
+    cloud: Callable[[], Floats]
+    #: So many leading features come from the distance to the wall, which queries may go without.
+    distance_columns: int

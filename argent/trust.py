@@ -1,0 +1,74 @@
+"""How far a prediction can be trusted, judged by what its model was trained on."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+
+from argent.arrays import Floats, Inputs
+from argent.problems.description import Problem
+
+_RARE = 0.01  # the share of training cases at each end of a range that counts as its edge
+_SLACK = 0.005  # of a range's length: random samples never quite reach its ends
+
+
+@dataclass(frozen=True)
+class Trust:
+    level: Literal["high", "medium", "low"]
+    reasons: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Span:
+    """The range of the training values, and the part of it that is well covered."""
+
+    low: float
+    high: float
+    usual_low: float
+    usual_high: float
+
+
+@dataclass(frozen=True)
+class Ranges:
+    inputs: dict[str, Span]
+    measures: dict[str, Span]
+
+    @classmethod
+    def of(
+        cls, problem: Problem, inputs: Mapping[str, Floats], measures: Mapping[str, Floats]
+    ) -> "Ranges":
+        """The ranges of a training set, from each case's inputs and measures of its shape."""
+        input_spans = {}
+        for item in problem.inputs:
+            low, high = float(inputs[item.name].min()), float(inputs[item.name].max())
+            slack = _SLACK * (high - low)
+            low = max(low - slack, min(low, item.usual[0]))
+            high = min(high + slack, max(high, item.usual[1]))
+            input_spans[item.name] = Span(low, high, low, high)
+        shares = (0, 1, _RARE, 1 - _RARE)
+        spans = {name: Span(*np.quantile(v, shares).tolist()) for name, v in measures.items()}
+        return cls(input_spans, spans)
+
+
+def assess(
+    ranges: Ranges, inputs: Inputs, measures: Mapping[str, float], doubts: Sequence[str]
+) -> Trust:
+    outside, rare = list(doubts), []
+    for name, span in ranges.inputs.items():
+        for value in sorted({float(np.min(inputs[name])), float(np.max(inputs[name]))}):
+            if not span.low <= value <= span.high:
+                trained = f"{span.low:.4g} to {span.high:.4g}"
+                outside.append(f"{name} = {value:g} is outside the training range, {trained}.")
+    for name, span in ranges.measures.items():
+        value, slack = measures[name], 1e-5 + _SLACK * (span.high - span.low)
+        said = f"The shape's {name} is {value:.3g}"
+        if not span.low - slack <= value <= span.high + slack:
+            outside.append(f"{said}, outside the training range, {span.low:.3g} to {span.high:.3g}.")
+        elif not span.usual_low - slack <= value <= span.usual_high + slack:
+            rare.append(f"{said}, which few training shapes have.")
+    if outside:
+        return Trust("low", tuple(outside))
+    if rare:
+        return Trust("medium", tuple(rare))
+    return Trust("high", ("The inputs and the shape are within the training ranges.",))

@@ -1,0 +1,1 @@
+"""Shipped models with their cards, example shapes and icons."""

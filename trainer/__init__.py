@@ -1,0 +1,1 @@
+"""Headless data generation and training: `python -m trainer`."""

@@ -1,0 +1,150 @@
+"""The trainer's commands. Each imports what it needs, so `fit` runs without solvers or Qt."""
+
+import json
+import os
+from dataclasses import asdict
+from pathlib import Path
+from typing import Annotated, Any
+
+from typer import Argument, Option
+
+from argent import terminal
+from argent.errors import InputError
+
+app = terminal.application("Make data sets, and train and measure ArGEnT models on them.")
+
+Data = Annotated[Path, Argument(help="A data set that `generate` wrote.")]
+Device = Annotated[str, Option(help="auto, cuda, cuda:N, mps or cpu.")]
+Workers = Annotated[int | None, Option(min=1, help="Processes to use. The default is every core.")]
+Overwrite = Annotated[bool, Option("--overwrite", help="Replace what is at --out.")]
+
+
+@app.command()
+def generate(
+    problem: Annotated[str, Argument(help="A built-in problem, such as cavity.")],
+    cases: Annotated[int, Option(min=1, max=1_000_000, help="How many cases to solve.")],
+    out: Annotated[Path, Option(help="The HDF5 file to write.")],
+    family: Annotated[str | None, Option(help="One shape family. The default mixes all.")] = None,
+    geometries: Annotated[Path | None, Option(help="Solve this folder's shapes instead.")] = None,
+    seed: Annotated[int, Option(min=0)] = 0,
+    workers: Workers = None,
+    resume: Annotated[bool, Option("--resume", help="Take a finished --out as done.")] = False,
+    overwrite: Overwrite = False,
+) -> None:
+    """Solve random cases into a data set. If interrupted, run the same command again."""
+    from argent.data.dataset import DataSet
+    from trainer import generate as generating
+    from trainer.designs import Recipe
+
+    recipe = Recipe(problem, cases, seed, family, geometries and str(geometries))
+    if resume and out.exists() and not overwrite:
+        with DataSet(out) as data:
+            if data.provenance["command"] == recipe.command():
+                terminal.say(f"{out} is finished already.")
+                return
+    made = generating.generate(recipe, out, workers or _cores(), overwrite)
+    for failure in made["failures"]:
+        terminal.say(f"Case {failure['case']}: {failure['reason']}")
+    print(f"Wrote {made['cases']} cases to {out}. {len(made['failures'])} failed and were left out.")
+
+
+@app.command()
+def prepare(
+    data: Data,
+    model: Annotated[str | None, Option("--for", help="Build this model's own features.")] = None,
+    workers: Workers = None,
+) -> None:
+    """Rebuild a data set's network features from its stored solutions."""
+    import argent
+    from trainer import prepare as preparing
+
+    checkpoints = [argent.load(model, "cpu").checkpoint] if model else []
+    preparing.prepare(data, data, workers or _cores(), {c.features: c.cloud for c in checkpoints})
+
+
+@app.command()
+def fit(
+    data: Data,
+    out: Annotated[Path, Option(help="The run's folder.")],
+    model: Annotated[str | None, Option(help="The trunk: cross (default), self or hybrid.")] = None,
+    preset: Annotated[str | None, Option(help="fast (default) or paper.")] = None,
+    steps: Annotated[int | None, Option(min=1, help="Train for this many steps.")] = None,
+    minutes: Annotated[float | None, Option(min=0.001, help="Train for this long.")] = None,
+    resume: Annotated[bool, Option("--resume", help="Go on from the last save.")] = False,
+    init: Annotated[str | None, Option(help="Start from this model's weights.")] = None,
+    device: Device = "auto",
+    config: Annotated[Path | None, Option(help="A TOML file of changes to the preset.")] = None,
+    overwrite: Overwrite = False,
+) -> None:
+    """Train a model, and write it to OUT/model.safetensors."""
+    from argent.card import error_table
+    from argent.checkpoint import Checkpoint
+    from argent.data.dataset import DataSet
+    from argent.devices import choose_device
+    from argent.shipped import locate
+    from trainer import fit as fitting
+    from trainer.run import Run
+    from trainer.settings import Settings, read_config
+
+    if steps and minutes:
+        raise InputError("give either --steps or --minutes, not both.")
+    if resume and overwrite:
+        raise InputError("give either --resume or --overwrite, not both.")
+    run, start = Run(out), locate(init) if init else None
+    resume = resume and run.state.exists()  # a run killed before its first save starts afresh
+    changes: list[dict[str, Any]] = []
+    if resume:
+        saved = run.load()[0].settings
+        if preset not in (None, saved.preset):
+            raise InputError(f"{out} is a run of the {saved.preset} preset, which cannot change.")
+        preset, changes = saved.preset, [saved.tables()]
+    else:
+        if not overwrite:
+            run.check_free()
+        if start:
+            earlier = Checkpoint.load(start)
+            preset = preset or earlier.provenance["preset"]
+            changes = [{"architecture": asdict(earlier.network.architecture)}]
+    length = {"steps": steps, "minutes": 0} if steps else {"minutes": minutes} if minutes else {}
+    options = {"training": length, "architecture": {"trunk": model} if model else {}}
+    settings = Settings.of(preset or "fast", *changes, read_config(config) if config else {}, options)
+    with DataSet(data) as cases:
+        best = fitting.fit(cases, run, settings, choose_device(device), resume, start)
+    print(f"Wrote {run.model}. Relative L2 errors on the validation shapes:\n")
+    print(error_table(best.errors["validation"]))
+
+
+@app.command()
+def evaluate(
+    model: Annotated[str, Argument(help="A checkpoint, a run's folder or a problem's name.")],
+    data: Data,
+    split: Annotated[str, Option(help="test, validation or train.")] = "test",
+    prior: Annotated[bool, Option("--prior", help="Measure the model's coarse solve alone.")] = False,
+    as_json: Annotated[bool, Option("--json", help="Print one JSON object.")] = False,
+    device: Device = "auto",
+) -> None:
+    """Measure a model's errors on a data set's held-out shapes."""
+    from argent.card import error_table
+    from argent.checkpoint import Checkpoint
+    from argent.data.dataset import DataSet
+    from argent.devices import choose_device
+    from argent.evaluation import case_errors, summarise, table_for
+    from argent.shipped import locate
+
+    checkpoint = Checkpoint.load(locate(model))
+    network = None if prior else checkpoint.network.to(choose_device(device))
+    with DataSet(data) as cases:
+        table = table_for(checkpoint, cases, split)
+        with terminal.bar("Evaluating") as bar:
+            errors = case_errors(network, table, progress=bar.show)
+            bar.show(1)
+        summary = summarise(errors, cases, table)
+    if as_json:
+        print(json.dumps({"problem": checkpoint.problem.name, "split": split, "errors": summary}))
+    else:
+        print(f"Relative L2 errors on the {split} shapes:\n\n{error_table(summary)}")
+
+
+def _cores() -> int:
+    """Those that this process may use, which on a cluster are fewer than the node has."""
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1

@@ -1,0 +1,79 @@
+"""Making a data set: solve, gather, prepare. An interrupted run goes on where it stopped."""
+
+import json
+import shutil
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
+import h5py
+
+from argent import __version__, terminal
+from argent.atomic import replacing
+from argent.data import dataset
+from argent.errors import InputError, SolverError
+from trainer.designs import Designs, Recipe
+from trainer.prepare import prepare
+from trainer.solving import part_path, solve_missing
+
+
+def generate(recipe: Recipe, out: Path, workers: int, overwrite: bool = False) -> dict[str, Any]:
+    """Write the data set, and return its provenance. An old one stays until the new one is whole."""
+    if out.is_dir():
+        raise InputError(f"{out} is a folder. Give --out a file name, such as {out / 'data.h5'}.")
+    if out.exists() and not overwrite:
+        raise InputError(f"{out} exists. Choose another --out, or replace it with --overwrite.")
+    designs = Designs(recipe)
+    parts = out.with_name(f"{out.name}.parts")
+    _claim(parts, asdict(recipe) | {"files": designs.fingerprint}, overwrite)
+
+    done = sum(designs.case_count(n) for n in range(designs.count) if part_path(parts, n).exists())
+    if done:
+        terminal.say(f"Going on from {done} of {recipe.cases} cases.")
+    with terminal.bar("Solving", recipe.cases, done) as bar:
+        solve_missing(designs, parts, workers, bar.advance)
+
+    gathered = parts / "gathered.h5"
+    provenance = _gather(designs, parts, gathered)
+    if provenance["cases"]:
+        prepare(gathered, out, workers)
+    shutil.rmtree(parts)
+    if not provenance["cases"]:
+        raise SolverError(f"every case failed. The first: {provenance['failures'][0]['reason']}")
+    return provenance
+
+
+def _claim(parts: Path, wanted: dict[str, Any], overwrite: bool) -> None:
+    """Start the folder of solved parts, or take up one that the same command left."""
+    record = parts / "recipe.json"
+    if record.exists() and (found := json.loads(record.read_text())) != wanted:
+        if not overwrite:
+            changed = ", ".join(f"{k} = {found.get(k)}" for k in wanted if found.get(k) != wanted[k])
+            raise InputError(
+                f"{parts} holds an unfinished data set with {changed}. "
+                "Repeat its command to finish it, or drop it with --overwrite."
+            )
+        shutil.rmtree(parts)
+    elif not record.exists() and any(parts.glob("[!.]*")):
+        raise InputError(f"{parts} is in the way. Move it, or choose another --out.")
+    with replacing(record) as draft:
+        draft.write_text(json.dumps(wanted))
+
+
+def _gather(designs: Designs, parts: Path, out: Path) -> dict[str, Any]:
+    failures = []
+    with dataset.create(out) as file:
+        cases = file.create_group("cases")
+        for number in range(designs.count):
+            with h5py.File(part_path(parts, number)) as part:
+                failures += json.loads(part.attrs["failures"])
+                for name in part:
+                    part.copy(name, cases)
+        provenance = {
+            "command": designs.recipe.command(),
+            "release": __version__,
+            "cases": len(cases),
+            "failures": failures,
+        }
+        dataset.write_index(file, designs.problem, provenance)
+    return provenance

@@ -1,0 +1,123 @@
+"""One description of a training run: a preset, changed by a TOML file and by options."""
+
+import json
+import tomllib
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass, replace
+from pathlib import Path
+from typing import Any, Literal, TypeVar, get_args, get_origin, get_type_hints
+
+from argent.errors import InputError
+from argent.nn import PRESETS, Architecture
+
+
+@dataclass(frozen=True)
+class Training:
+    """The defaults are the paper's recipe (section 2.3)."""
+
+    #: The run ends after `minutes` if that is above zero, and otherwise after `steps`.
+    steps: int = 100_000
+    minutes: float = 0.0
+    cases: int = 32
+    queries: int = 3000
+    optimiser: Literal["adam", "muon"] = "adam"
+    rate: float = 1e-3
+    weight_decay: float = 0.0
+    #: "exponential" is × 0.99 every 200 steps. "linear" warms up, then falls to zero.
+    schedule: Literal["exponential", "linear"] = "exponential"
+    loss: Literal["mse", "relative"] = "mse"
+    #: 0 weighs points by the area they stand for. Towards 1, the peaks where they crowd gain.
+    focus: float = 0.0
+    standardise: bool = False
+    mixed_precision: bool = False
+    #: torch.compile, which needs a C++ compiler on a CPU.
+    compile: bool = False
+    seed: int = 0
+    save_seconds: float = 60.0
+
+
+TRAINING = {
+    "paper": Training(),
+    "fast": Training(
+        steps=20_000,
+        queries=256,
+        optimiser="muon",
+        rate=4e-3,
+        weight_decay=0.02,
+        schedule="linear",
+        loss="relative",
+        focus=0.2,
+        standardise=True,
+        mixed_precision=True,
+    ),
+}
+_MAY_BE_ZERO = {"minutes", "weight_decay", "focus", "seed", "save_seconds"}
+
+
+@dataclass(frozen=True)
+class Settings:
+    preset: str
+    architecture: Architecture
+    training: Training
+
+    @classmethod
+    def of(cls, preset: str, *changes: Mapping[str, Any]) -> "Settings":
+        """A preset with changes, each of which may have `architecture` and `training` tables."""
+        if preset not in PRESETS:
+            raise InputError(f"there is no preset {preset!r}. There is: {', '.join(PRESETS)}.")
+        architecture, training = PRESETS[preset], TRAINING[preset]
+        for change in changes:
+            for name, table in change.items():
+                if name not in ("architecture", "training") or not isinstance(table, Mapping):
+                    raise InputError(f"the setting {name!r} belongs under [architecture] or [training].")
+            architecture = _changed(architecture, change.get("architecture", {}))
+            training = _changed(training, change.get("training", {}))
+        if architecture.head_width % 2 or architecture.head_width < 6:
+            raise InputError("head_width must be even and at least 6, for RoPE turns pairs of channels.")
+        return cls(preset, architecture, training)
+
+    def tables(self) -> dict[str, Any]:
+        return {"architecture": asdict(self.architecture), "training": asdict(self.training)}
+
+    def changes(self) -> list[str]:
+        """How the settings differ from the preset in what only a TOML file can set."""
+        preset = Settings.of(self.preset).tables()
+        return [
+            f"{part}.{name} = {json.dumps(value)}"
+            for part, table in self.tables().items()
+            for name, value in table.items()
+            if value != preset[part][name] and name not in ("steps", "minutes", "trunk")
+        ]
+
+
+def read_config(path: Path) -> dict[str, Any]:
+    try:
+        return tomllib.loads(path.read_text(encoding="utf-8-sig"))
+    except ValueError as error:
+        raise InputError(f"{path}: this is not valid TOML in UTF-8: {error}.") from error
+
+
+_Part = TypeVar("_Part", Architecture, Training)
+
+
+def _changed(part: _Part, table: Mapping[str, Any]) -> _Part:
+    kinds = get_type_hints(type(part))
+    for name in table.keys() - kinds.keys():
+        raise InputError(f"there is no setting {name!r}. There is: {', '.join(kinds)}.")
+    return replace(part, **{name: _checked(name, v, kinds[name]) for name, v in table.items()})
+
+
+def _checked(name: str, value: Any, kind: Any) -> Any:
+    if get_origin(kind) is Literal:
+        if value not in get_args(kind):
+            raise InputError(f"{name} must be one of {', '.join(get_args(kind))}, not {value!r}.")
+        return value
+    if get_origin(kind) is tuple:
+        values = value if isinstance(value, list | tuple) and value else [value]
+        return tuple(_checked(name, item, float) for item in values)
+    if type(value) is not kind and (kind, type(value)) != (float, int):
+        wanted = {bool: "true or false", int: "a whole number", float: "a number"}[kind]
+        raise InputError(f"{name} must be {wanted}, not {value!r}.")
+    if kind is not bool and not (0 < value < float("inf") or (value == 0 and name in _MAY_BE_ZERO)):
+        raise InputError(f"{name} must be above zero, not {value!r}.")
+    return kind(value)
