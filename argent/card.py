@@ -10,7 +10,9 @@ def card(checkpoint: Checkpoint) -> str:
     facts, network = checkpoint.provenance, checkpoint.network
     a, size = network.architecture, sum(p.numel() for p in network.parameters())
     data, splits = facts["data"], facts["data"]["splits"]
-    counts = ", ".join(f"{n['cases']:,} {s} cases ({n['shapes']:,} shapes)" for s, n in splits.items())
+    counts = ", ".join(
+        f"{n['cases']:,} {s} cases ({n['shapes']:,} shapes)" for s, n in splits.items()
+    )
     spans = checkpoint.ranges.inputs | checkpoint.ranges.measures
     ranges = [(name, f"{span.low:.4g}", f"{span.high:.4g}") for name, span in spans.items()]
     sections = [
@@ -45,7 +47,9 @@ def error_table(summary: Mapping[str, Any]) -> str:
         for family, group in summary.items()
         for target, errors in group["targets"].items()
     ]
-    return table(("Shapes", "Cases", "Field", "Mean", "Median", "90th percentile", "Worst", "MAE"), rows)
+    return table(
+        ("Shapes", "Cases", "Field", "Mean", "Median", "90th percentile", "Worst", "MAE"), rows
+    )
 
 
 def table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
@@ -57,10 +61,20 @@ def table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
 
 def _training(facts: Mapping[str, Any]) -> list[str]:
     training = facts["training"]
-    length = f"--minutes {training['minutes']:g}" if training["minutes"] else f"--steps {training['steps']}"
+    length = (
+        f"--minutes {training['minutes']:g}"
+        if training["minutes"]
+        else f"--steps {training['steps']}"
+    )
     options = f"--preset {facts['preset']} --model {facts['architecture']['trunk']} {length}"
-    options += " --init EARLIER" * bool(facts["init"]) + " --config CONFIG.toml" * bool(facts["changes"])
-    changes = f" CONFIG.toml sets {', '.join(f'`{c}`' for c in facts['changes'])}." if facts["changes"] else ""
+    options += " --init EARLIER" * bool(facts["init"]) + " --config CONFIG.toml" * bool(
+        facts["changes"]
+    )
+    changes = (
+        f" CONFIG.toml sets {', '.join(f'`{c}`' for c in facts['changes'])}."
+        if facts["changes"]
+        else ""
+    )
     return [
         *(_training(facts["init"]) if facts["init"] else []),
         f"    python -m trainer fit DATA.h5 --out DIR {options}",

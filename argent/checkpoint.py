@@ -66,9 +66,17 @@ class Checkpoint:
                 for part, spans in header["ranges"].items()
             }
             problem = Problem.from_dict(header["problem"])
-            known = header["features"], cloud, Ranges(**ranges), header["errors"], header["provenance"]
+            known = (
+                header["features"],
+                cloud,
+                Ranges(**ranges),
+                header["errors"],
+                header["provenance"],
+            )
         except (AttributeError, KeyError, RuntimeError, TypeError, ValueError) as error:
-            raise InputError(f"{path}: the checkpoint is damaged: its parts do not match.") from error
+            raise InputError(
+                f"{path}: the checkpoint is damaged: its parts do not match."
+            ) from error
         return cls(problem, network.eval(), *known)
 
 
@@ -88,7 +96,9 @@ def read_tensors(path: Path, kind: str) -> tuple[dict[str, Tensor], dict[str, An
             if metadata.get("format") != kind:
                 raise InputError(f"{path}: this safetensors file is not an ArGEnT checkpoint.")
             if int(metadata["version"]) > VERSION:
-                raise InputError(f"{path}: a newer release wrote this checkpoint. Upgrade to open it.")
+                raise InputError(
+                    f"{path}: a newer release wrote this checkpoint. Upgrade to open it."
+                )
             # Copied, so that nothing stays mapped to a file that training may replace.
             tensors = {name: file.get_tensor(name).clone() for name in list(file.keys())}
             return tensors, json.loads(metadata["header"])
@@ -97,5 +107,7 @@ def read_tensors(path: Path, kind: str) -> tuple[dict[str, Tensor], dict[str, An
     except (SafetensorError, KeyError, ValueError) as error:
         with path.open("rb") as start:
             ours = start.read(9).endswith(b"{")  # a safetensors file's header starts here
-        cause = "the checkpoint is cut off or damaged" if ours else "this is not an ArGEnT checkpoint"
+        cause = (
+            "the checkpoint is cut off or damaged" if ours else "this is not an ArGEnT checkpoint"
+        )
         raise InputError(f"{path}: {cause}. Use a model.safetensors that `fit` wrote.") from error

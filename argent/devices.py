@@ -7,7 +7,11 @@ from argent.errors import InputError
 
 def choose_device(name: str = "auto") -> torch.device:
     """A CUDA or Apple GPU if there is one, or else the CPU."""
-    present = {"cuda": torch.cuda.is_available(), "mps": torch.backends.mps.is_available(), "cpu": True}
+    present = {
+        "cuda": torch.cuda.is_available(),
+        "mps": torch.backends.mps.is_available(),
+        "cpu": True,
+    }
     usable = [kind for kind, found in present.items() if found]
     kind, _, index = (usable[0] if name == "auto" else name.lower()).partition(":")
     count = torch.cuda.device_count() if kind == "cuda" else 1

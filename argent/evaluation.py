@@ -22,7 +22,9 @@ def table_for(checkpoint: Checkpoint, data: DataSet, split: str) -> Table:
         mine, theirs = checkpoint.problem.name, data.problem.name
         raise InputError(f"{data.path} holds {theirs} cases, but the model is for {mine}.")
     table = data.table(checkpoint.features, split)
-    if table.cloud.shape != checkpoint.cloud.shape or not np.allclose(table.cloud, checkpoint.cloud):
+    if table.cloud.shape != checkpoint.cloud.shape or not np.allclose(
+        table.cloud, checkpoint.cloud
+    ):
         raise InputError(
             f"{data.path} was prepared on another geometry cloud than the model's. "
             f"Rebuild it with: python -m trainer prepare {data.path} --for MODEL"
@@ -45,14 +47,18 @@ def case_errors(
         progress(start / len(table))
         batch = take(table, np.arange(start, min(start + step, len(table))), slice(points), device)
         predicted = batch.prior if network is None else batch.predicted(network)
-        parts.append(errors_between(*(t.cpu().numpy() for t in (predicted, batch.target, batch.weight))))
+        parts.append(
+            errors_between(*(t.cpu().numpy() for t in (predicted, batch.target, batch.weight)))
+        )
     return Errors(*map(np.concatenate, zip(*parts, strict=True)))
 
 
 def summarise(errors: Errors, data: DataSet, table: Table) -> dict[str, Any]:
     """For all cases and for each family: counts, and statistics of each target's error."""
     families = data.families[table.cases]
-    groups = {"all": np.ones(len(table), dtype=bool)} | {f: families == f for f in sorted(set(families))}
+    groups = {"all": np.ones(len(table), dtype=bool)} | {
+        f: families == f for f in sorted(set(families))
+    }
     summary = {}
     for family, chosen in groups.items():
         relative = errors.relative_l2[chosen]

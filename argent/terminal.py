@@ -31,7 +31,9 @@ def run(app: typer.Typer, name: str) -> None:
     except ArgentError as error:
         sys.exit(f"Error: {error}")
     except OSError as error:
-        sys.exit(f"Error: {error.filename}: {error.strerror}." if error.filename else f"Error: {error}")
+        sys.exit(
+            f"Error: {error.filename}: {error.strerror}." if error.filename else f"Error: {error}"
+        )
 
 
 def say(text: str) -> None:

@@ -45,7 +45,9 @@ def generate(
     made = generating.generate(recipe, out, workers or _cores(), overwrite)
     for failure in made["failures"]:
         terminal.say(f"Case {failure['case']}: {failure['reason']}")
-    print(f"Wrote {made['cases']} cases to {out}. {len(made['failures'])} failed and were left out.")
+    print(
+        f"Wrote {made['cases']} cases to {out}. {len(made['failures'])} failed and were left out."
+    )
 
 
 @app.command()
@@ -107,7 +109,9 @@ def fit(
             changes = [{"architecture": asdict(earlier.network.architecture)}]
     length = {"steps": steps, "minutes": 0} if steps else {"minutes": minutes} if minutes else {}
     options = {"training": length, "architecture": {"trunk": model} if model else {}}
-    settings = Settings.of(preset or "fast", *changes, read_config(config) if config else {}, options)
+    settings = Settings.of(
+        preset or "fast", *changes, read_config(config) if config else {}, options
+    )
     with DataSet(data) as cases:
         best = fitting.fit(cases, run, settings, choose_device(device), resume, start)
     print(f"Wrote {run.model}. Relative L2 errors on the validation shapes:\n")
@@ -119,7 +123,9 @@ def evaluate(
     model: Annotated[str, Argument(help="A checkpoint, a run's folder or a problem's name.")],
     data: Data,
     split: Annotated[str, Option(help="test, validation or train.")] = "test",
-    prior: Annotated[bool, Option("--prior", help="Measure the model's coarse solve alone.")] = False,
+    prior: Annotated[
+        bool, Option("--prior", help="Measure the model's coarse solve alone.")
+    ] = False,
     as_json: Annotated[bool, Option("--json", help="Print one JSON object.")] = False,
     device: Device = "auto",
 ) -> None:

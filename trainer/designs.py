@@ -25,7 +25,11 @@ class Recipe:
 
     def command(self) -> str:
         """The command that makes the data set again, without the paths of whoever ran it."""
-        source = f" --family {self.family}" if self.family else " --geometries DIR" * bool(self.geometries)
+        source = (
+            f" --family {self.family}"
+            if self.family
+            else " --geometries DIR" * bool(self.geometries)
+        )
         options = f"--cases {self.cases} --seed {self.seed}{source}"
         return f"python -m trainer generate {self.problem} {options} --out DATA.h5"
 

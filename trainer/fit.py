@@ -53,7 +53,9 @@ def fit(
     provenance = checkpoint.provenance if resume else _provenance(data, settings, init)
     hardware = f"{describe(device)}, {'bf16 mixed precision' if learner.mixed else 'fp32'}"
     inputs = {name: values[train.cases] for name, values in data.inputs.items()}
-    checkpoint = replace(checkpoint, ranges=Ranges.of(data.problem, inputs, train.measures), errors={})
+    checkpoint = replace(
+        checkpoint, ranges=Ranges.of(data.problem, inputs, train.measures), errors={}
+    )
     terminal.say(f"Training on {len(train):,} cases ({hardware}), from step {state.step:,}.")
 
     def facts() -> dict[str, object]:
@@ -61,13 +63,17 @@ def fit(
         return provenance | settings.tables() | {"changes": settings.changes()} | spent
 
     def save(losses: list[float]) -> None:
-        errors = case_errors(learner.network, validation, _VALIDATION_POINTS).relative_l2.mean(axis=0)
+        errors = case_errors(learner.network, validation, _VALIDATION_POINTS).relative_l2.mean(
+            axis=0
+        )
         if not np.isfinite(errors).all():
             raise _diverged(state, run)
         row = {"step": state.step, "minutes": round(state.seconds / 60, 3)}
         row["rate"] = learning_rate(settings.training, state.step, state.fraction)
         row["loss"] = float(np.mean(losses)) if losses else math.nan
-        row |= {f"validation_{t}": float(e) for t, e in zip(data.problem.targets, errors, strict=True)}
+        row |= {
+            f"validation_{t}": float(e) for t, e in zip(data.problem.targets, errors, strict=True)
+        }
         state.history.append(row)
         if errors.mean() < state.best:
             state.best = float(errors.mean())
@@ -92,7 +98,9 @@ def fit(
                     raise _diverged(state, run)
                 state.step += 1
                 state.seconds += time.perf_counter() - started
-                bar.show(state.fraction, f"step {state.step:,}, best validation error {state.best:.2%}")
+                bar.show(
+                    state.fraction, f"step {state.step:,}, best validation error {state.best:.2%}"
+                )
             save(losses)
             if stop.is_set() and state.fraction < 1:
                 raise Cancelled(f"stopped and saved at step {state.step:,}. Go on with --resume.")
@@ -129,7 +137,9 @@ def _provenance(data: DataSet, settings: Settings, init: Path | None) -> dict[st
     }
 
 
-def _measured(run: Run, data: DataSet, device: torch.device, facts: dict[str, object]) -> Checkpoint:
+def _measured(
+    run: Run, data: DataSet, device: torch.device, facts: dict[str, object]
+) -> Checkpoint:
     """Measure the chosen model. Only now, when nothing is left to choose, are test shapes read."""
     best = Checkpoint.load(run.model)
     best.network.to(device)

@@ -48,7 +48,9 @@ def _claim(parts: Path, wanted: dict[str, Any], overwrite: bool) -> None:
     record = parts / "recipe.json"
     if record.exists() and (found := json.loads(record.read_text())) != wanted:
         if not overwrite:
-            changed = ", ".join(f"{k} = {found.get(k)}" for k in wanted if found.get(k) != wanted[k])
+            changed = ", ".join(
+                f"{k} = {found.get(k)}" for k in wanted if found.get(k) != wanted[k]
+            )
             raise InputError(
                 f"{parts} holds an unfinished data set with {changed}. "
                 "Repeat its command to finish it, or drop it with --overwrite."

@@ -101,8 +101,12 @@ def _optimisers(network: Network, training: Training) -> list[torch.optim.Optimi
         wide = parameter.ndim == 2 and min(parameter.shape) >= 16
         (matrices if wide and training.optimiser == "muon" else others).append(parameter)
     decay = 0.0 if matrices else training.weight_decay
-    optimisers: list[torch.optim.Optimizer] = [torch.optim.AdamW(others, weight_decay=decay, fused=True)]
+    optimisers: list[torch.optim.Optimizer] = [
+        torch.optim.AdamW(others, weight_decay=decay, fused=True)
+    ]
     if matrices:
         decay = training.weight_decay
-        optimisers.append(torch.optim.Muon(matrices, weight_decay=decay, adjust_lr_fn="match_rms_adamw"))
+        optimisers.append(
+            torch.optim.Muon(matrices, weight_decay=decay, adjust_lr_fn="match_rms_adamw")
+        )
     return optimisers

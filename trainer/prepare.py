@@ -29,7 +29,9 @@ TRAINING_POINTS, HELD_OUT_POINTS = 2048, 8192
 _WORTH_A_PROCESS = 200  # cases; starting a worker costs as much as preparing fifty
 
 
-def prepare(source: Path, out: Path, workers: int, clouds: Mapping[str, Floats] | None = None) -> None:
+def prepare(
+    source: Path, out: Path, workers: int, clouds: Mapping[str, Floats] | None = None
+) -> None:
     """Write `source`'s cases to `out` with fresh features. `clouds` overrides their fixed points."""
     with replacing(out) as draft, DataSet(source) as data, dataset.create(draft) as file:
         sets = problems.features(data.problem.name).FEATURE_SETS
@@ -48,7 +50,9 @@ def prepare(source: Path, out: Path, workers: int, clouds: Mapping[str, Floats] 
         places = [(split, place, len(some)) for split, some in rows for place in range(len(some))]
         with (
             terminal.bar("Preparing features", len(places)) as bar,
-            _prepared(data, np.concatenate([some for _, some in rows]).tolist(), clouds, workers) as made,
+            _prepared(
+                data, np.concatenate([some for _, some in rows]).tolist(), clouds, workers
+            ) as made,
         ):
             for (split, place, count), by_name in zip(places, made, strict=True):
                 for name, (arrays, header) in by_name.items():
@@ -91,7 +95,12 @@ def _features_of(data: DataSet, row: int, clouds: Mapping[str, Floats]) -> Prepa
 
 
 def _store(
-    cache: h5py.Group, split: str, place: int, count: int, arrays: dict[str, Any], header: dict[str, Any]
+    cache: h5py.Group,
+    split: str,
+    place: int,
+    count: int,
+    arrays: dict[str, Any],
+    header: dict[str, Any],
 ) -> None:
     if place == 0:
         cache.attrs.update(header)

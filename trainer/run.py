@@ -30,14 +30,22 @@ class State:
     @property
     def fraction(self) -> float:
         training = self.settings.training
-        return self.seconds / (60 * training.minutes) if training.minutes else self.step / training.steps
+        return (
+            self.seconds / (60 * training.minutes)
+            if training.minutes
+            else self.step / training.steps
+        )
 
 
 class Run:
     def __init__(self, folder: Path) -> None:
         self.folder = folder
         self.model, self.state = folder / "model.safetensors", folder / "resume.safetensors"
-        self.log, self.plot, self.card = folder / "metrics.csv", folder / "loss.png", folder / "card.md"
+        self.log, self.plot, self.card = (
+            folder / "metrics.csv",
+            folder / "loss.png",
+            folder / "card.md",
+        )
 
     def check_free(self) -> None:
         if any(path.exists() for path in (self.model, self.state, self.log, self.plot, self.card)):

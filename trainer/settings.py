@@ -69,11 +69,15 @@ class Settings:
         for change in changes:
             for name, table in change.items():
                 if name not in ("architecture", "training") or not isinstance(table, Mapping):
-                    raise InputError(f"the setting {name!r} belongs under [architecture] or [training].")
+                    raise InputError(
+                        f"the setting {name!r} belongs under [architecture] or [training]."
+                    )
             architecture = _changed(architecture, change.get("architecture", {}))
             training = _changed(training, change.get("training", {}))
         if architecture.head_width % 2 or architecture.head_width < 6:
-            raise InputError("head_width must be even and at least 6, for RoPE turns pairs of channels.")
+            raise InputError(
+                "head_width must be even and at least 6, for RoPE turns pairs of channels."
+            )
         return cls(preset, architecture, training)
 
     def tables(self) -> dict[str, Any]:

@@ -22,7 +22,9 @@ def part_path(folder: Path, number: int) -> Path:
     return folder / f"{number:06d}.h5"
 
 
-def solve_missing(designs: Designs, folder: Path, workers: int, advance: Callable[[int], None]) -> None:
+def solve_missing(
+    designs: Designs, folder: Path, workers: int, advance: Callable[[int], None]
+) -> None:
     """Solve each design that has no file in `folder` yet. `advance` is told of new cases."""
     solvers = [SolverProcess(designs.recipe.problem) for _ in range(workers)]
     idle: queue.SimpleQueue[SolverProcess] = queue.SimpleQueue()
@@ -62,6 +64,8 @@ def _solve_design(design: Design, solver: SolverProcess, path: Path) -> None:
                 case = Case(design.number, design.family, design.split, shape, inputs, outcome)
                 case.write(part.create_group(name))
             else:
-                reason = "the solution holds NaN." if isinstance(outcome, Solution) else str(outcome)
+                reason = (
+                    "the solution holds NaN." if isinstance(outcome, Solution) else str(outcome)
+                )
                 failures.append({"case": name, "family": design.family, "reason": reason})
         part.attrs["failures"] = json.dumps(failures)

@@ -37,10 +37,14 @@ def take(table: Table, cases: Integers, points: Integers | slice, device: torch.
     inside = tensor(table.cloud_inside[cases])
     queries = Points(position, features, torch.ones_like(weight[..., 0], dtype=torch.bool))
     cloud = Points(
-        tensor(table.cloud_points[cases]), tensor(table.cloud_features[cases]), torch.ones_like(inside)
+        tensor(table.cloud_points[cases]),
+        tensor(table.cloud_features[cases]),
+        torch.ones_like(inside),
     )
     inputs = [tensor(branch[cases]) for branch in table.branches]
-    return Batch(queries, cloud, inside, inputs, weight, target, prior, gain, tensor(table.norms[cases]))
+    return Batch(
+        queries, cloud, inside, inputs, weight, target, prior, gain, tensor(table.norms[cases])
+    )
 
 
 def signature_of(table: Table) -> Signature:

@@ -51,8 +51,12 @@ class DataSet:
             self._file = h5py.File(path, locking=False)
         except OSError as error:
             if h5py.is_hdf5(path):
-                raise InputError(f"{path}: the data set is cut off or damaged. Copy it again.") from error
-            raise InputError(f"{path}: this is not an ArGEnT data set, nor any HDF5 file.") from error
+                raise InputError(
+                    f"{path}: the data set is cut off or damaged. Copy it again."
+                ) from error
+            raise InputError(
+                f"{path}: this is not an ArGEnT data set, nor any HDF5 file."
+            ) from error
         try:
             self._read_header()
         except BaseException:
@@ -64,7 +68,9 @@ class DataSet:
         if str(header.get("format")) != FORMAT:
             raise InputError(f"{self.path}: this HDF5 file is not an ArGEnT data set.")
         if header.get("version", 0) > VERSION:
-            raise InputError(f"{self.path}: a newer release wrote this data set. Upgrade to open it.")
+            raise InputError(
+                f"{self.path}: a newer release wrote this data set. Upgrade to open it."
+            )
         try:
             self.problem = Problem.from_dict(json.loads(header["problem"]))
             self.provenance: dict[str, Any] = json.loads(header["provenance"])
@@ -99,7 +105,9 @@ class DataSet:
             cases=np.flatnonzero(self.splits == split),
             widths=tuple(cache.attrs["widths"].tolist()),
             branches=tuple(group[f"branch{n}"][()] for n in range(cache.attrs["branches"])),
-            measures=dict(zip(json.loads(cache.attrs["measures"]), group["measures"][()].T, strict=True)),
+            measures=dict(
+                zip(json.loads(cache.attrs["measures"]), group["measures"][()].T, strict=True)
+            ),
             distance_columns=int(cache.attrs["distance_columns"]),
             cloud=cache["cloud"][()],
             points=self._mapped(group["points"]),

@@ -105,7 +105,9 @@ class Outline:
 def checked_rings(rings: Sequence[Floats]) -> tuple[Floats, ...]:
     """Orient an outer ring and its obstacles, or say why they bound no single domain."""
     if len(rings) - 1 > MAX_OBSTACLES:
-        raise InputError(f"the outline has {len(rings) - 1} obstacles. The limit is {MAX_OBSTACLES}.")
+        raise InputError(
+            f"the outline has {len(rings) - 1} obstacles. The limit is {MAX_OBSTACLES}."
+        )
     if (count := sum(map(len, rings))) > MAX_VERTICES:
         raise InputError(f"the outline has {count:,} corners. The limit is {MAX_VERTICES:,}.")
     outer, *obstacles = (

@@ -57,7 +57,9 @@ def ellipse(x: float, y: float, rx: float, ry: float, turn: float = 0.0) -> Loop
 
 
 def rectangle(x: float, y: float, rx: float, ry: float, turn: float = 0.0) -> Loop:
-    points = np.array([rx + 1j * ry, -rx + 1j * ry, -rx - 1j * ry, rx - 1j * ry]) * np.exp(1j * turn)
+    points = np.array([rx + 1j * ry, -rx + 1j * ry, -rx - 1j * ry, rx - 1j * ry]) * np.exp(
+        1j * turn
+    )
     return loop_through(np.column_stack([x + points.real, y + points.imag]))
 
 

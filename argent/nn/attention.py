@@ -47,7 +47,9 @@ class Attention(nn.Module):
         if self.kind == "softmax":
             return Tokens(keys, values, real)
         weights = real / real.sum(-1, keepdim=True).clamp(min=1)  # padding counts for nothing
-        return keys.mT @ (values * weights[:, None, :, None].to(values.dtype))  # (batch, head, d, d)
+        return keys.mT @ (
+            values * weights[:, None, :, None].to(values.dtype)
+        )  # (batch, head, d, d)
 
     def forward(self, stream: Tensor, summary: Summary, rotation: Rotation) -> Tensor:
         queries = rotation(self.query_norm(self._split(self.queries(stream))))

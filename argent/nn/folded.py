@@ -44,7 +44,9 @@ def fold(network: Network, memories: list[Memory]) -> Callable[[Tensor, Tensor],
     `memories` are of a batch of one design. Use the function without gradients.
     """
     if network.architecture.attention != "galerkin":
-        return lambda positions, features: network.query(positions[None], features[None], memories)[0]
+        return lambda positions, features: network.query(positions[None], features[None], memories)[
+            0
+        ]
     chains = [_Chain(network, o, memory) for o, memory in zip(network, memories, strict=True)]
 
     def query(positions: Tensor, features: Tensor) -> Tensor:
@@ -78,7 +80,9 @@ class _Chain:
             queries = block.queries(stream)
             torch.view_as_complex(queries.view(len(stream), -1, 2)).mul_(turn)
             stream = block.mix.added_to(stream, queries)
-            hidden = geglu(block.up(stream)) if self.architecture.gated else block.up(stream, activation)
+            hidden = (
+                geglu(block.up(stream)) if self.architecture.gated else block.up(stream, activation)
+            )
             stream = block.down.added_to(stream, hidden)
         for layer in self.output:
             stream = layer(stream, activation)

@@ -82,7 +82,9 @@ class Network(nn.Module):
         outputs = [o(positions, features, memory) for o, memory in zip(self, memories, strict=True)]
         return torch.cat(outputs, dim=-1) * self.output_spread + self.output_mean
 
-    def forward(self, queries: Points, cloud: Points, inside: Tensor, inputs: list[Tensor]) -> Tensor:
+    def forward(
+        self, queries: Points, cloud: Points, inside: Tensor, inputs: list[Tensor]
+    ) -> Tensor:
         """`inside` (batch, n) marks the cloud's points that lie in the domain."""
         from_cloud = self.architecture.context == "cloud"
         context = cloud._replace(real=cloud.real & inside) if from_cloud else queries

@@ -47,6 +47,8 @@ class Variable:
     label: str
     unit: str
     signed: bool = True
+    #: The percentage of largest values that a picture's colours leave out, for a field with peaks.
+    clip: float = 0.0
 
     @property
     def title(self) -> str:

@@ -12,7 +12,7 @@ PROBLEM = Problem(
     fields=(
         Variable("u", "Velocity u", "U"),
         Variable("v", "Velocity v", "U"),
-        Variable("p", "Pressure p", "ρU²"),
+        Variable("p", "Pressure p", "ρU²", clip=1.0),
     ),
     quantities=(
         Variable("vortex_x", "Vortex centre x", "L"),

@@ -137,7 +137,9 @@ def _newton(stokes: _Stokes, grid: Grid, area: Floats, target: float) -> tuple[F
     return stream, False
 
 
-def _pressure(grid: Grid, stream: Floats, area: Floats, everywhere: Floats, reynolds: float) -> Floats:
+def _pressure(
+    grid: Grid, stream: Floats, area: Floats, everywhere: Floats, reynolds: float
+) -> Floats:
     """The pressure, with zero mean, whose gradient best balances the momentum equation."""
 
     def psi(x: int, y: int) -> Floats:
@@ -147,7 +149,9 @@ def _pressure(grid: Grid, stream: Floats, area: Floats, everywhere: Floats, reyn
     along_x = (psi(2, 1) + psi(0, 3)) / reynolds - u * shear - v * psi(0, 2)
     along_y = u * psi(2, 0) + v * shear - (psi(3, 0) + psi(1, 2)) / reynolds
     laplace = grid.matrix([(everywhere, X, X), (everywhere, Y, Y), (1e-6 * area, VALUE, VALUE)])
-    pressure = Factors(laplace).solve(grid.vector(area * along_x, X) + grid.vector(area * along_y, Y))
+    pressure = Factors(laplace).solve(
+        grid.vector(area * along_x, X) + grid.vector(area * along_y, Y)
+    )
     return pressure - (area * grid.evaluate(pressure)).sum() / (area.sum() + 1e-30)
 
 

@@ -96,7 +96,9 @@ def _vase(rng: Rng, depth: float) -> Floats:
         right = left * rng.choice([1, 1, -1])
     across = np.linspace(left[-1], 1 - right[-1], rng.choice([2, 2, 3, 4, 5, 7]))[1:-1]
     floor = np.column_stack([across, -depth + rng.uniform(-0.18, 0.18, len(across))])
-    points = np.concatenate([np.column_stack([left, y]), floor, np.column_stack([1 - right, y])[::-1]])
+    points = np.concatenate(
+        [np.column_stack([left, y]), floor, np.column_stack([1 - right, y])[::-1]]
+    )
     nodes = list(loop_through(points, smooth))
     if rng.random() < 0.6:
         for foot in (count - 1, -count):
@@ -107,7 +109,9 @@ def _vase(rng: Rng, depth: float) -> Floats:
 def _freehand(rng: Rng, depth: float) -> Floats:
     """Clicks round a centre, joined by lines, by a spline or by both."""
     count = rng.integers(2, 10)
-    angle = np.pi * (0.75 + 1.5 * (np.arange(1, count + 1) + rng.uniform(-0.4, 0.4, count)) / (count + 1))
+    angle = np.pi * (
+        0.75 + 1.5 * (np.arange(1, count + 1) + rng.uniform(-0.4, 0.4, count)) / (count + 1)
+    )
     radius = 1 + rng.uniform(-1, 1, count) * rng.uniform(0.1, 0.55)
     x = 0.5 + rng.uniform(-0.15, 0.15) + rng.uniform(0.4, 0.8) * radius * np.cos(angle)
     y = depth * (-0.45 + 0.55 * radius * np.sin(angle))

@@ -11,7 +11,17 @@ from argent.geometry.distance import distance_to_segments
 from argent.geometry.narrows import narrowest
 from argent.geometry.outline import Outline, turning_angles
 from argent.problems.cavity import lid
-from argent.problems.cavity.coarse import CELLS, XX, XY, YY, CoarseFlow, X, Y, cell_size, solve_coarse
+from argent.problems.cavity.coarse import (
+    CELLS,
+    XX,
+    XY,
+    YY,
+    CoarseFlow,
+    X,
+    Y,
+    cell_size,
+    solve_coarse,
+)
 from argent.problems.cavity.splines import Axis, Grid
 from argent.problems.scene import FeatureSet, Queries
 
@@ -75,7 +85,9 @@ class CoarseScene:
         x, y = tensor(points.T)
         wall = torch.from_numpy(distance_to_segments(points, self.outline.segments))
         axes = zip(points.T, (self.flow.x_edges, self.flow.y_edges), CELLS, strict=True)
-        cell = torch.stack([tensor(np.interp(p, e, np.arange(n + 1))) for p, e, n in axes])  # (2, n)
+        cell = torch.stack(
+            [tensor(np.interp(p, e, np.arange(n + 1))) for p, e, n in axes]
+        )  # (2, n)
         pixel = (cell * (2 / torch.tensor(CELLS)[:, None]) - 1).flip(0).T
         coarse = grid_sample(self._picture, pixel[None, None], align_corners=True)[0, :, 0]
         prior, stream, gradient, normal, size = coarse.split([3, 1, 3, 2, 2])
@@ -143,7 +155,9 @@ def _hypercube(count: int) -> Floats:
 
 
 FEATURE_SETS = {
-    "coarse-1": FeatureSet(CoarseScene, lambda: qmc.Halton(2, rng=0).random(96), distance_columns=2),
+    "coarse-1": FeatureSet(
+        CoarseScene, lambda: qmc.Halton(2, rng=0).random(96), distance_columns=2
+    ),
     "distance-1": FeatureSet(
         DistanceScene,
         lambda: qmc.scale(_hypercube(2000), (-0.7, -2.6), (1.7, 0.1)),
@@ -173,7 +187,9 @@ def measures(outline: Outline) -> dict[str, float]:
     return {name: float(value) for name, value in values.items()}
 
 
-def training_points(outline: Outline, count: int, rng: np.random.Generator) -> tuple[Floats, Floats]:
+def training_points(
+    outline: Outline, count: int, rng: np.random.Generator
+) -> tuple[Floats, Floats]:
     """Points that crowd where the fields peak, and the share of the area that each stands for."""
     centres = np.concatenate([lid.CORNERS, _jutting_corners(outline)[0]])
     others = len(centres) - 2

@@ -1,0 +1,113 @@
+"""Writing results and outlines to files."""
+
+import json
+import math
+from collections.abc import Callable
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
+import h5py
+import numpy as np
+
+from argent.answer import Answer, Result
+from argent.atomic import replacing
+from argent.errors import InputError
+from argent.geometry.outline import Outline
+from argent.grid import Grid
+
+_CHUNK = 1 << 16
+
+
+def summary(answer: Answer) -> dict[str, Any]:
+    """Plain data for JSON, in which a quantity that does not exist is null."""
+    return {
+        "problem": answer.problem.name,
+        "inputs": {name: np.asarray(value).tolist() for name, value in answer.inputs.items()},
+        "quantities": {k: v if math.isfinite(v) else None for k, v in answer.quantities.items()},
+        "trust": asdict(answer.trust),
+        "notes": list(answer.shape.notes),
+    }
+
+
+def writer_for(path: Path) -> Callable[[Result, Path], None]:
+    suffix = path.suffix.lower()
+    if suffix not in _WRITERS:
+        raise InputError(
+            f"{path}: this format cannot be written. Use one of: {', '.join(_WRITERS)}."
+        )
+    if path.is_dir():
+        raise InputError(f"{path} is a folder.")
+    return _WRITERS[suffix]
+
+
+def export(result: Result, path: Path) -> None:
+    """Write the format that the suffix names. The file appears whole or not at all."""
+    write = writer_for(path)
+    with replacing(path) as draft:
+        write(result, draft)
+
+
+def _csv(result: Result, path: Path) -> None:
+    axes = result.answer.problem.axes
+    formats = ["%.15g"] * len(axes) + ["%.8g"] * len(result.fields)
+    with path.open("w", encoding="utf-8") as file:
+        file.write(",".join([*axes, *result.fields]) + "\n")
+        for start in range(0, len(result.where), _CHUNK):
+            rows = slice(start, start + _CHUNK)
+            columns = [result.where[rows], *(values[rows] for values in result.fields.values())]
+            np.savetxt(file, np.column_stack(columns), formats, ",")
+
+
+def _hdf5(result: Result, path: Path) -> None:
+    where, answer = result.where, result.answer
+    with h5py.File(path, "w") as file:
+        file.attrs.update(format="argent-result", version=1, summary=json.dumps(summary(answer)))
+        if isinstance(where, Grid):
+            file.attrs["grid_shape"] = where.shape
+        points = file.create_dataset("points", (len(where), answer.problem.dimension), float)
+        for start in range(0, len(where), _CHUNK):
+            points[start : start + _CHUNK] = where[start : start + _CHUNK]
+        file.create_group("fields").update(result.fields)
+        file.create_group("shape").update(answer.shape.to_arrays())
+
+
+def _vtu(result: Result, path: Path) -> None:
+    """A grid's squares that lie wholly in the domain are cells. Loose points are vertices."""
+    import pyvista as pv
+
+    where = result.where
+    points = np.zeros((len(where), 3), dtype=np.float32 if isinstance(where, Grid) else float)
+    for start in range(0, len(where), _CHUNK):
+        some = where[start : start + _CHUNK]
+        points[start : start + _CHUNK, : some.shape[1]] = some
+    if isinstance(where, Grid):
+        inside = np.isfinite(next(iter(result.fields.values()))).reshape(where.shape)
+        whole = inside[:-1, :-1] & inside[:-1, 1:] & inside[1:, 1:] & inside[1:, :-1]
+        first, row = np.flatnonzero(np.pad(whole, (0, 1))).astype(np.int32), where.counts[0]
+        kind, cells = pv.CellType.QUAD, first[:, None] + np.array([0, 1, row + 1, row], np.int32)
+    else:
+        kind, cells = pv.CellType.VERTEX, np.arange(len(where), dtype=np.int32)[:, None]
+    mesh = pv.UnstructuredGrid()
+    mesh.points = points
+    mesh.SetCells(kind, pv.CellArray.from_regular_cells(cells))
+    for name, values in result.fields.items():
+        mesh.point_data[name] = values
+    mesh.field_data["summary"] = [json.dumps(summary(result.answer))]
+    mesh.save(path)
+
+
+def _png(result: Result, path: Path) -> None:
+    from argent.picture import write_picture
+
+    write_picture(result, path)
+
+
+def _dxf(result: Result, path: Path) -> None:
+    from argent.geometry.dxf import write_dxf
+
+    assert isinstance(result.answer.shape, Outline)
+    write_dxf(result.answer.shape, path)
+
+
+_WRITERS = {".csv": _csv, ".vtu": _vtu, ".h5": _hdf5, ".hdf5": _hdf5, ".png": _png, ".dxf": _dxf}

@@ -1,0 +1,100 @@
+"""A file's strokes, and how they join into an outer ring with obstacles."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import shapely
+from scipy.spatial import KDTree
+
+from argent.arrays import Floats
+from argent.errors import InputError
+from argent.geometry.outline import MAX_OBSTACLES, checked_ring, near
+
+MAX_POINTS, MAX_STROKES = 200_000, 20_000
+#: Curves are cut into segments that stray by at most this share of the drawing's size.
+FINENESS = 2e-5
+_GAP = 2e-4  # ends this close, as a share of the drawing's size, are one point
+
+
+@dataclass(frozen=True)
+class Drawing:
+    """Polylines with y upwards. A closed one repeats its first point."""
+
+    strokes: Sequence[Floats]
+    curved: bool = False
+    notes: tuple[str, ...] = ()
+
+
+def check_size(strokes: int, points: int) -> None:
+    if strokes > MAX_STROKES or points > MAX_POINTS:
+        raise InputError(
+            f"the drawing is too detailed. The limit is {MAX_STROKES:,} lines and curves, and "
+            f"{MAX_POINTS:,} points along them."
+        )
+
+
+def rings_of(drawing: Drawing) -> tuple[list[Floats], tuple[str, ...]]:
+    """The outer ring and the obstacles, all anticlockwise, with notes on what was passed over."""
+    if not all(np.isfinite(stroke).all() for stroke in drawing.strokes):
+        raise InputError("the outline has a coordinate that is NaN or infinite.")
+    strokes = [
+        stroke for stroke in drawing.strokes if len(stroke) > 1 and np.ptp(stroke, axis=0).any()
+    ]
+    if not strokes:
+        raise InputError("the outline is empty: there is no line or curve.")
+    chains = _chains(strokes)
+    loops = [c for c in chains if c.is_closed]
+    if len(loops) > 4 * MAX_OBSTACLES:
+        raise InputError(f"there are {len(loops):,} loops. The limit is {MAX_OBSTACLES} obstacles.")
+    rings = [checked_ring(shapely.get_coordinates(loop), "the outline") for loop in loops]
+    areas = sorted(map(shapely.Polygon, rings), key=lambda polygon: -polygon.area)
+
+    notes = list(drawing.notes)
+    loose = sorted((c for c in chains if not c.is_closed), key=lambda chain: -chain.length)
+    for chain in loose:
+        ends = shapely.get_coordinates(chain)[[0, -1]]
+        straight = np.linalg.norm(ends[1] - ends[0]) > chain.length * (1 - 1e-9)
+        if not (straight and areas and chain.intersects(areas[0].exterior)):
+            raise InputError(
+                f"the outline is open: a line stops or branches {near(ends[0])} and {near(ends[1])}. "
+                "Close the gap, or delete the line."
+            )
+    if loose:
+        notes.append(f"Ignored {len(loose)} straight construction line(s) that meet the outline.")
+
+    outer, obstacles = areas[0], list[shapely.Polygon]()
+    for area in areas[1:]:
+        if not outer.contains_properly(area):
+            how = "crosses or touches" if outer.intersects(area) else "lies outside"
+            raise InputError(
+                f"the loop {near(area.centroid.coords[0])} {how} the largest one. "
+                "Keep one outline, with any obstacles inside it."
+            )
+        if shapely.covers(obstacles, area).any():
+            notes.append(f"Ignored a loop inside an obstacle, {near(area.centroid.coords[0])}.")
+        else:
+            obstacles.append(area)
+    return [shapely.get_coordinates(a.exterior)[:-1] for a in (outer, *obstacles)], tuple(notes)
+
+
+def _chains(strokes: list[Floats]) -> list[shapely.LineString]:
+    """Join strokes end to end, in whichever order and direction they were drawn."""
+    ends = np.concatenate([stroke[[0, -1]] for stroke in strokes])
+    gap = _GAP * np.ptp(np.concatenate(strokes), axis=0).max()
+    ends = np.unique(ends, axis=0, return_inverse=True)
+    spots, which = ends[0].copy(), ends[1].reshape(-1, 2)
+    # Only an end that meets no other is moved, so that short segments keep their length.
+    lone = np.flatnonzero(np.bincount(which.ravel()) % 2)
+    if len(lone) > 1:
+        distance, nearest = KDTree(spots[lone]).query(spots[lone], 2)
+        for index in np.flatnonzero(distance[:, 1] <= gap):
+            spots[lone[index]] = spots[lone[nearest[index, 1]]]
+    lines = {}
+    for stroke, (first, last) in zip(strokes, which, strict=True):
+        line = shapely.LineString([spots[first], *stroke[1:-1], spots[last]])
+        if line.length:
+            lines[line.normalize().wkb] = line  # CAD files often hold a line twice
+    closed = [line for line in lines.values() if line.is_closed]
+    others = shapely.MultiLineString([line for line in lines.values() if not line.is_closed])
+    return [*closed, *shapely.get_parts(shapely.line_merge(others))]

@@ -1,0 +1,88 @@
+"""A trained model: encode a design once, then ask for its fields anywhere."""
+
+from collections.abc import Mapping
+from pathlib import Path
+
+import numpy as np
+import torch
+from numpy.typing import ArrayLike
+from threadpoolctl import ThreadpoolController
+
+from argent import problems
+from argent.answer import Answer, Result
+from argent.arrays import Floats
+from argent.checkpoint import Checkpoint
+from argent.errors import InputError
+from argent.geometry.shape import Shape
+from argent.grid import Grid
+from argent.nn import Points
+from argent.nn.folded import fold
+from argent.trust import assess
+
+
+class Surrogate:
+    """`chunk` is how many points pass through the network at once. It changes no value."""
+
+    def __init__(self, checkpoint: Checkpoint, device: torch.device) -> None:
+        self.checkpoint, self.problem, self.device = checkpoint, checkpoint.problem, device
+        self.network = checkpoint.network.to(device).requires_grad_(False)
+        self._code = problems.features(self.problem.name)
+        if checkpoint.features not in self._code.FEATURE_SETS:
+            raise InputError(
+                f"the model was trained on {checkpoint.features!r} features, which this release "
+                "cannot build. Upgrade to use it."
+            )
+        architecture = self.network.architecture
+        if architecture.context == "queries" and architecture.trunk != "cross":
+            raise InputError(
+                "this model attends to its own query points, so its values would change with the "
+                "resolution. Measure it with `python -m trainer evaluate`."
+            )
+        # On a CPU a chunk's activations should stay in cache.
+        widest = max(architecture.hidden, architecture.heads * architecture.head_width)
+        self.chunk = (1 << 20) // widest if device.type == "cpu" else 1 << 16
+        self._threads = ThreadpoolController()
+
+    def read_geometry(self, source: str | Path) -> Shape:
+        """A file, or a specification such as `cavity:1,0,0`, in the problem's frame."""
+        return problems.shapes(self.problem.name).read(str(source))
+
+    def predict(
+        self,
+        shape: Shape,
+        inputs: Mapping[str, object] | None = None,
+        points: ArrayLike | Grid | None = None,
+    ) -> Result:
+        """The fields at `points` (n, dimension), or else on a grid over the shape."""
+        return self.encode(shape, inputs).at(points)
+
+    @torch.inference_mode()
+    def encode(self, shape: Shape, inputs: Mapping[str, object] | None = None) -> Answer:
+        """Do all the work that does not depend on the points."""
+        checked = self.problem.checked_inputs(inputs)
+        # The matrices are small, and idle BLAS threads would spin on the cores that torch needs.
+        with self._threads.limit(limits=1, user_api="blas"):
+            build = self._code.FEATURE_SETS[self.checkpoint.features].scene
+            scene = build(shape, checked, self.checkpoint.cloud)
+        inside = torch.from_numpy(scene.cloud_inside)[None].to(self.device)
+        features = scene.cloud_features[None].to(self.device)
+        cloud = Points(self._tensor(scene.cloud_points)[None], features, torch.ones_like(inside))
+        branch = [self._tensor(values)[None] for values in scene.branch]
+        query = fold(self.network, self.network.encode(cloud, cloud._replace(real=inside), branch))
+
+        @torch.inference_mode()
+        def targets(points: Floats) -> Floats:
+            parts = []
+            for start in range(0, len(points), self.chunk):
+                some = points[start : start + self.chunk]
+                features, prior, gain = scene.at(some)
+                parts.append(
+                    prior + gain * query(self._tensor(some), features.to(self.device)).cpu()
+                )
+            return np.concatenate([part.numpy() for part in parts])
+
+        trust = assess(self.checkpoint.ranges, checked, self._code.measures(shape), scene.doubts)
+        return Answer(self.problem, shape, checked, targets, trust)
+
+    def _tensor(self, values: Floats) -> torch.Tensor:
+        return torch.tensor(values, dtype=torch.float32, device=self.device)
