@@ -92,7 +92,7 @@ def solved(
 
 def reference(problem: Problem, shape: Shape, inputs: Inputs, solution: Solution) -> Answer:
     untested = tuple(
-        f"The solver's accuracy is measured for {i.name} from {i.usual[0]:g} to {i.usual[1]:g} only."
+        f"The solver is validated for {i.name} from {i.usual[0]:g} to {i.usual[1]:g} only."
         for i in problem.inputs
         if np.min(inputs[i.name]) < i.usual[0] or np.max(inputs[i.name]) > i.usual[1]
     )

@@ -21,7 +21,7 @@ def card(checkpoint: Checkpoint) -> str:
         f"{a.width}, {a.attention} attention, `{checkpoint.features}` features.",
         "## Data",
         f"    {data['command']}",
-        f"{counts}. No shape is in two splits. Cases that failed and were left out: {data['failed']}.",
+        f"{counts}. No shape is in two splits. Failed cases, left out: {data['failed']}.",
         "## Training",
         *_training(facts),
         "## Errors",

@@ -15,7 +15,7 @@ from argent.arrays import Floats
 from argent.atomic import replacing
 from argent.errors import InputError
 from argent.nn import Architecture, Network, Signature
-from argent.problems.description import Problem
+from argent.problems.description import Problem, tupled
 from argent.trust import Ranges, Span
 
 FORMAT, VERSION = "argent-checkpoint", 1
@@ -54,10 +54,7 @@ class Checkpoint:
         if not all(tensor.isfinite().all() for tensor in tensors.values()):
             raise InputError(f"{path}: the checkpoint's weights hold NaN or infinity.")
         try:
-            signature, architecture = (
-                {k: tuple(v) if isinstance(v, list) else v for k, v in header[part].items()}
-                for part in ("signature", "architecture")
-            )
+            signature, architecture = tupled(header["signature"]), tupled(header["architecture"])
             network = Network(Signature(**signature), Architecture(**architecture))
             cloud = tensors.pop("cloud").numpy()
             network.load_state_dict(tensors)

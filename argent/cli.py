@@ -141,7 +141,8 @@ def _deliver(
 
     if out:
         with terminal.bar(f"Writing {out.name}") as bar:
-            export(answer.at(where, lambda fraction: bar.show(0.8 * fraction)), out)
+            result = answer.at(where, lambda fraction: bar.show(fraction / 2))
+            export(result, out, lambda fraction: bar.show(0.5 + fraction / 2))
             bar.show(1)
     facts: dict[str, Any] = summary(answer) | ({"errors": errors} if errors else {})
     if as_json:

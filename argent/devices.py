@@ -17,7 +17,17 @@ def choose_device(name: str = "auto") -> torch.device:
     count = torch.cuda.device_count() if kind == "cuda" else 1
     if kind not in usable or index not in ("", *map(str, range(count))):
         raise InputError(f"there is no device {name!r} here. There is: {', '.join(usable)}.")
+    _keep_freed_memory()
     return torch.device(f"{kind}:{index}" if index else kind)
+
+
+def _keep_freed_memory() -> None:
+    """Spare a CPU a quarter of its time, which would go to faulting in the same pages again.
+
+    glibc hands megabyte blocks back to the system until it has once freed a larger one. See
+    M_MMAP_THRESHOLD in mallopt(3).
+    """
+    torch.empty(30 << 20, dtype=torch.uint8)
 
 
 def has_bfloat16(device: torch.device) -> bool:

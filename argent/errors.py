@@ -15,3 +15,9 @@ class SolverError(ArgentError):
 
 class Cancelled(ArgentError):
     """The work was stopped on request."""
+
+
+def message(error: ArgentError | OSError) -> str:
+    if isinstance(error, OSError) and error.filename:
+        return f"{error.filename}: {error.strerror}."
+    return str(error)

@@ -39,7 +39,7 @@ def case_errors(
     points: int | None = None,
     progress: Callable[[float], None] = lambda fraction: None,
 ) -> Errors:
-    """The fp32 errors (case, target) at each case's first `points`. With no network, the prior's."""
+    """Errors (case, target) at each case's first `points`. With no network, the prior's."""
     device = torch.device("cpu") if network is None else network.feature_mean.device
     step = max(_POINTS_AT_ONCE // (points or table.points.shape[1]), 1)
     parts = []

@@ -2,7 +2,7 @@
 
 import json
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any
@@ -17,6 +17,7 @@ from argent.geometry.outline import Outline
 from argent.grid import Grid
 
 _CHUNK = 1 << 16
+Progress = Callable[[float], None]
 
 
 def summary(answer: Answer) -> dict[str, Any]:
@@ -30,7 +31,7 @@ def summary(answer: Answer) -> dict[str, Any]:
     }
 
 
-def writer_for(path: Path) -> Callable[[Result, Path], None]:
+def writer_for(path: Path) -> Callable[[Result, Path, Progress], None]:
     suffix = path.suffix.lower()
     if suffix not in _WRITERS:
         raise InputError(
@@ -41,46 +42,54 @@ def writer_for(path: Path) -> Callable[[Result, Path], None]:
     return _WRITERS[suffix]
 
 
-def export(result: Result, path: Path) -> None:
+def export(result: Result, path: Path, progress: Progress = lambda fraction: None) -> None:
     """Write the format that the suffix names. The file appears whole or not at all."""
     write = writer_for(path)
     with replacing(path) as draft:
-        write(result, draft)
+        write(result, draft, progress)
 
 
-def _csv(result: Result, path: Path) -> None:
+def _chunks(result: Result, progress: Progress) -> Iterator[slice]:
+    for start in range(0, len(result.where), _CHUNK):
+        progress(start / len(result.where))
+        yield slice(start, start + _CHUNK)
+
+
+def _csv(result: Result, path: Path, progress: Progress) -> None:
     axes = result.answer.problem.axes
     formats = ["%.15g"] * len(axes) + ["%.8g"] * len(result.fields)
     with path.open("w", encoding="utf-8") as file:
         file.write(",".join([*axes, *result.fields]) + "\n")
-        for start in range(0, len(result.where), _CHUNK):
-            rows = slice(start, start + _CHUNK)
+        for rows in _chunks(result, progress):
             columns = [result.where[rows], *(values[rows] for values in result.fields.values())]
             np.savetxt(file, np.column_stack(columns), formats, ",")
 
 
-def _hdf5(result: Result, path: Path) -> None:
+def _hdf5(result: Result, path: Path, progress: Progress) -> None:
     where, answer = result.where, result.answer
     with h5py.File(path, "w") as file:
         file.attrs.update(format="argent-result", version=1, summary=json.dumps(summary(answer)))
         if isinstance(where, Grid):
             file.attrs["grid_shape"] = where.shape
         points = file.create_dataset("points", (len(where), answer.problem.dimension), float)
-        for start in range(0, len(where), _CHUNK):
-            points[start : start + _CHUNK] = where[start : start + _CHUNK]
-        file.create_group("fields").update(result.fields)
+        stored = {
+            name: file.create_dataset(f"fields/{name}", len(where), "f4") for name in result.fields
+        }
+        for rows in _chunks(result, progress):
+            points[rows] = where[rows]
+            for name, values in result.fields.items():
+                stored[name][rows] = values[rows]
         file.create_group("shape").update(answer.shape.to_arrays())
 
 
-def _vtu(result: Result, path: Path) -> None:
+def _vtu(result: Result, path: Path, progress: Progress) -> None:
     """A grid's squares that lie wholly in the domain are cells. Loose points are vertices."""
     import pyvista as pv
 
     where = result.where
     points = np.zeros((len(where), 3), dtype=np.float32 if isinstance(where, Grid) else float)
-    for start in range(0, len(where), _CHUNK):
-        some = where[start : start + _CHUNK]
-        points[start : start + _CHUNK, : some.shape[1]] = some
+    for rows in _chunks(result, progress):
+        points[rows, : result.answer.problem.dimension] = where[rows]
     if isinstance(where, Grid):
         inside = np.isfinite(next(iter(result.fields.values()))).reshape(where.shape)
         whole = inside[:-1, :-1] & inside[:-1, 1:] & inside[1:, 1:] & inside[1:, :-1]
@@ -97,13 +106,13 @@ def _vtu(result: Result, path: Path) -> None:
     mesh.save(path)
 
 
-def _png(result: Result, path: Path) -> None:
+def _png(result: Result, path: Path, progress: Progress) -> None:
     from argent.picture import write_picture
 
     write_picture(result, path)
 
 
-def _dxf(result: Result, path: Path) -> None:
+def _dxf(result: Result, path: Path, progress: Progress) -> None:
     from argent.geometry.dxf import write_dxf
 
     assert isinstance(result.answer.shape, Outline)

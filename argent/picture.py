@@ -39,7 +39,7 @@ def write_picture(result: Result, path: Path) -> None:
             aspect="equal", xlabel=f"x [{problem.length_unit}]", ylabel=f"y [{problem.length_unit}]"
         )
     settings = [
-        f"{name} = {value:g}" for name, value in answer.inputs.items() if np.isscalar(value)
+        f"{name} = {value:g}" for name, value in answer.inputs.items() if isinstance(value, float)
     ]
     title, low = ", ".join([problem.title, *settings]), answer.trust.level == "low"
     warning = f"\nLow trust. {answer.trust.reasons[0]}" if low else ""
@@ -60,6 +60,7 @@ def _draw(axes: Axes, result: Result, values: Floats, scale: Scale) -> None:
         axes.pcolormesh(x, y, image / 255, shading="nearest", clip_path=walls)
     else:
         step = -(-len(where) // 100_000)
-        axes.scatter(*where[::step].T, c=scale.paint(values[::step]) / 255, s=8, linewidths=0)
+        x, y = where[::step].T
+        axes.scatter(x, y, c=scale.paint(values[::step]) / 255, s=8, linewidths=0)
     axes.use_sticky_edges = False
     axes.autoscale_view()

@@ -7,9 +7,9 @@ from array import array
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
+from json import detect_encoding
 from pathlib import Path
 
-import charset_normalizer
 import numpy as np
 
 from argent.arrays import Floats
@@ -24,8 +24,9 @@ Row = tuple[int, list[str]]  # a line's number and its cells
 
 def read_points(path: Path, axes: Sequence[str], limit: int) -> Floats:
     """The (row, axis) coordinates, from the columns that `axes` name or else the only ones."""
-    found = charset_normalizer.from_path(path, cp_isolation=["utf_8", "utf_16", "cp1252"]).best()
-    lines = str(found or "").splitlines()
+    content = path.read_bytes()
+    # Numbers read the same in every 8-bit code page, so other letters may be lost.
+    lines = content.decode(detect_encoding(content), errors="replace").splitlines()
     try:
         separator = max(_SEPARATORS, key=lambda s: _fitness(islice(_rows(lines, s), _SAMPLE)))
         columns, header = _columns(list(islice(_rows(lines, separator), _SAMPLE)), axes)
@@ -166,6 +167,7 @@ class _Marks:
         for mark in self.doubtful.keys() - self.decimal:
             line, text = self.doubtful[mark]
             raise InputError(
-                f"line {line}: {text!r} may be {text.replace(mark, '')} or about {text.split(mark)[0]}. "
-                "Save the numbers without thousands separators, or with four decimals."
+                f"line {line}: {text!r} may be {text.replace(mark, '')} or about "
+                f"{text.split(mark)[0]}. Save the numbers without thousands separators, "
+                "or with four decimals."
             )

@@ -41,7 +41,7 @@ class SolverProcess:
                 stdout=subprocess.PIPE,
                 stderr=subprocess.DEVNULL,
                 env=os.environ | dict.fromkeys(_THREAD_SETTINGS, "1"),
-                start_new_session=True,  # Ctrl-C is the parent's to handle, and is no crash
+                process_group=0,  # Ctrl-C is the parent's to handle, and is no crash
             )
         child = self._child
         assert child.stdin and child.stdout

@@ -9,7 +9,7 @@ import typer
 from rich import progress
 from rich.console import Console
 
-from argent.errors import ArgentError
+from argent.errors import ArgentError, message
 
 _LOG_EVERY = 30.0  # seconds between lines where stderr is a file and no bar can be drawn
 
@@ -28,12 +28,8 @@ def run(app: typer.Typer, name: str) -> None:
     """Run a command. A failure that the user can mend is one line, not a traceback."""
     try:
         app(prog_name=name)
-    except ArgentError as error:
-        sys.exit(f"Error: {error}")
-    except OSError as error:
-        sys.exit(
-            f"Error: {error.filename}: {error.strerror}." if error.filename else f"Error: {error}"
-        )
+    except (ArgentError, OSError) as error:
+        sys.exit(f"Error: {message(error)}")
 
 
 def say(text: str) -> None:
@@ -45,7 +41,7 @@ class Bar:
 
     def __init__(self, display: progress.Progress, title: str, total: float, done: float) -> None:
         self._display, self._logged = display, time.monotonic()
-        display.add_task(title, total=total, completed=done, detail="")
+        display.add_task(title, total=total, completed=int(done), detail="")
         self._task = display.tasks[0]
 
     def advance(self, amount: float) -> None:

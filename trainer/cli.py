@@ -36,7 +36,7 @@ def generate(
     from trainer import generate as generating
     from trainer.designs import Recipe
 
-    recipe = Recipe(problem, cases, seed, family, geometries and str(geometries))
+    recipe = Recipe(problem, cases, seed, family, str(geometries) if geometries else None)
     if resume and out.exists() and not overwrite:
         with DataSet(out) as data:
             if data.provenance["command"] == recipe.command():

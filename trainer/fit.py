@@ -86,7 +86,7 @@ def fit(
             run.card.unlink(missing_ok=True)
             save([])
         while state.fraction < 1:
-            losses, since, mark = [], state.seconds, state.fraction + 1 / _VALIDATIONS
+            losses, since, mark = list[float](), state.seconds, state.fraction + 1 / _VALIDATIONS
             while not losses or (
                 state.fraction < min(mark, 1)
                 and state.seconds - since < settings.training.save_seconds

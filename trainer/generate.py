@@ -18,7 +18,7 @@ from trainer.solving import part_path, solve_missing
 
 
 def generate(recipe: Recipe, out: Path, workers: int, overwrite: bool = False) -> dict[str, Any]:
-    """Write the data set, and return its provenance. An old one stays until the new one is whole."""
+    """Write the data set, and return its provenance. An old one stays until this is whole."""
     if out.is_dir():
         raise InputError(f"{out} is a folder. Give --out a file name, such as {out / 'data.h5'}.")
     if out.exists() and not overwrite:

@@ -96,7 +96,7 @@ def standardise(network: Network, table: Table) -> None:
 
 def _optimisers(network: Network, training: Training) -> list[torch.optim.Optimizer]:
     """Muon orthogonalises the updates of square-ish matrices. Adam takes the rest."""
-    matrices, others = [], []
+    matrices, others = list[Tensor](), list[Tensor]()
     for parameter in network.parameters():
         wide = parameter.ndim == 2 and min(parameter.shape) >= 16
         (matrices if wide and training.optimiser == "muon" else others).append(parameter)

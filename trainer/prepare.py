@@ -32,7 +32,7 @@ _WORTH_A_PROCESS = 200  # cases; starting a worker costs as much as preparing fi
 def prepare(
     source: Path, out: Path, workers: int, clouds: Mapping[str, Floats] | None = None
 ) -> None:
-    """Write `source`'s cases to `out` with fresh features. `clouds` overrides their fixed points."""
+    """Write `source`'s cases to `out` with fresh features. `clouds` sets their fixed points."""
     with replacing(out) as draft, DataSet(source) as data, dataset.create(draft) as file:
         sets = problems.features(data.problem.name).FEATURE_SETS
         presets = problems.definition(data.problem.name).FEATURES

@@ -18,7 +18,7 @@ _FORMAT = "argent-training-state"
 
 @dataclass
 class State:
-    """Where a run stands. `data` identifies its data set, and `history` has a row per validation."""
+    """Where a run stands. `data` identifies its data set. `history` has a row per validation."""
 
     settings: Settings
     data: str

@@ -46,5 +46,7 @@ class Case:
             group.attrs["split"],
             shape,
             {name: value if value.ndim else float(value) for name, value in inputs.items()},
-            Solution(**solution | {"order": int(solution["order"])}),
+            Solution(
+                solution["points"], solution["cells"], solution["values"], int(solution["order"])
+            ),
         )

@@ -1,4 +1,4 @@
-"""The HDF5 data set: solved cases, and a cache of network features that can be rebuilt from them."""
+"""The HDF5 data set: solved cases, and a cache of network features that is built from them."""
 
 import json
 from collections.abc import Mapping, Sequence

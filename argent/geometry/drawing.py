@@ -57,8 +57,8 @@ def rings_of(drawing: Drawing) -> tuple[list[Floats], tuple[str, ...]]:
         straight = np.linalg.norm(ends[1] - ends[0]) > chain.length * (1 - 1e-9)
         if not (straight and areas and chain.intersects(areas[0].exterior)):
             raise InputError(
-                f"the outline is open: a line stops or branches {near(ends[0])} and {near(ends[1])}. "
-                "Close the gap, or delete the line."
+                f"the outline is open: a line stops or branches {near(ends[0])} and "
+                f"{near(ends[1])}. Close the gap, or delete the line."
             )
     if loose:
         notes.append(f"Ignored {len(loose)} straight construction line(s) that meet the outline.")
@@ -82,8 +82,8 @@ def _chains(strokes: list[Floats]) -> list[shapely.LineString]:
     """Join strokes end to end, in whichever order and direction they were drawn."""
     ends = np.concatenate([stroke[[0, -1]] for stroke in strokes])
     gap = _GAP * np.ptp(np.concatenate(strokes), axis=0).max()
-    ends = np.unique(ends, axis=0, return_inverse=True)
-    spots, which = ends[0].copy(), ends[1].reshape(-1, 2)
+    spots, which = np.unique(ends, axis=0, return_inverse=True)
+    which = which.reshape(-1, 2)
     # Only an end that meets no other is moved, so that short segments keep their length.
     lone = np.flatnonzero(np.bincount(which.ravel()) % 2)
     if len(lone) > 1:

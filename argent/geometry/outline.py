@@ -30,7 +30,7 @@ class Outline:
 
     rings: tuple[Floats, ...]
     regions: Mapping[str, Integers] = field(default_factory=dict)
-    placement: Placement = Placement()
+    placement: Placement = field(default_factory=Placement)
     tolerance: float = ON_BOUNDARY
     notes: tuple[str, ...] = ()
 
@@ -52,6 +52,12 @@ class Outline:
         return np.array([self.rings[0].min(axis=0), self.rings[0].max(axis=0)])
 
     @cached_property
+    def triangles(self) -> Floats:
+        """Corners (triangle, 3, 2) of triangles that fill the domain."""
+        pieces = shapely.constrained_delaunay_triangles(self.polygon)
+        return np.asarray(shapely.get_coordinates(pieces).reshape(-1, 4, 2)[:, :3])
+
+    @cached_property
     def _with_boundary(self) -> shapely.Geometry:
         return self.polygon.buffer(self.tolerance, join_style="mitre")
 
@@ -68,9 +74,8 @@ class Outline:
         return np.where(self.contains(points), -distance, distance)
 
     def sample(self, count: int, rng: np.random.Generator) -> Floats:
-        triangles = shapely.get_parts(shapely.constrained_delaunay_triangles(self.polygon))
-        areas = shapely.area(triangles)
-        corners = shapely.get_coordinates(triangles).reshape(-1, 4, 2)[:, :3]
+        corners = self.triangles
+        areas = np.abs(np.linalg.det(corners[:, 1:] - corners[:, :1]))
         chosen = rng.choice(len(areas), size=count, p=areas / areas.sum())
         return np.einsum("nc,ncd->nd", rng.dirichlet(np.ones(3), count), corners[chosen])
 

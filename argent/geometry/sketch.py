@@ -66,20 +66,21 @@ def rectangle(x: float, y: float, rx: float, ry: float, turn: float = 0.0) -> Lo
 def trace(loop: Loop) -> tuple[Floats, Integers]:
     """Close points along the loop, and for each the node that it follows."""
     points = np.array([node[:2] for node in loop], dtype=float)
+    steps = np.arange(_STEPS) / _STEPS
+    spans = points[:, None] + steps[:, None] * (np.roll(points, -1, axis=0) - points)[:, None]
     corners = [index for index, node in enumerate(loop) if not node.smooth]
     stops = [*corners, corners[0] + len(loop)] if corners else [0, len(loop)]
-    pieces, owners = [], []
     for first, last in pairwise(stops):
-        index = np.arange(first, last + 1) % len(loop)
-        through = points[index]
-        # Centripetal knots keep a spline from looping where its nodes are unevenly spaced.
-        chords = np.linalg.norm(np.diff(through, axis=0), axis=1)
-        knots = np.concatenate([[0.0], np.cumsum(np.sqrt(chords) + 1e-9)])
-        at = np.interp(np.arange((last - first) * _STEPS) / _STEPS, np.arange(len(knots)), knots)
-        ends = "not-a-knot" if corners else "periodic"
-        pieces.append(CubicSpline(knots, through, bc_type=ends)(at))
-        owners.append(np.repeat(index[:-1], _STEPS))
-    return np.concatenate(pieces), np.concatenate(owners)
+        if last - first > 1:
+            index = np.arange(first, last + 1) % len(loop)
+            # Centripetal knots keep a spline from looping where its nodes are unevenly spaced.
+            gaps = np.sqrt(np.linalg.norm(np.diff(points[index], axis=0), axis=1)) + 1e-9
+            knots = np.concatenate([[0.0], np.cumsum(gaps)])
+            spline = CubicSpline(
+                knots, points[index], bc_type="not-a-knot" if corners else "periodic"
+            )
+            spans[index[:-1]] = spline(knots[:-1, None] + gaps[:, None] * steps)
+    return spans.reshape(-1, 2), np.repeat(np.arange(len(loop)), _STEPS)
 
 
 def flatten(loop: Loop) -> Floats:

@@ -90,9 +90,13 @@ class Problem:
 
     @classmethod
     def from_dict(cls, stored: Mapping[str, Any]) -> "Problem":
-        def tupled(entry: Mapping[str, Any]) -> dict[str, Any]:
-            return {k: tuple(v) if isinstance(v, list) else v for k, v in entry.items()}
-
         parts = {"inputs": Input, "fields": Variable, "quantities": Variable}
-        nested = {key: tuple(kind(**tupled(e)) for e in stored[key]) for key, kind in parts.items()}
+        nested: dict[str, Any] = {
+            key: tuple(kind(**tupled(e)) for e in stored[key]) for key, kind in parts.items()
+        }
         return cls(**tupled(stored) | nested)
+
+
+def tupled(entry: Mapping[str, Any]) -> dict[str, Any]:
+    """A dataclass's fields as they were before JSON made lists of their tuples."""
+    return {k: tuple(v) if isinstance(v, list) else v for k, v in entry.items()}

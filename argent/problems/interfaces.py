@@ -25,7 +25,7 @@ class Definition(Protocol):
 
 
 class Shapes(Protocol):
-    """`shapes.py`. Its last five members serve the app's 2-D editor."""
+    """`shapes.py`. The members from ANCHORS on serve the app's 2-D editor."""
 
     SUFFIXES: Sequence[str]
     #: Each family's maker of random shapes, and its share of a mixed data set.
@@ -38,6 +38,10 @@ class Shapes(Protocol):
 
     #: The first and last nodes of the outer loop, which cannot be edited.
     ANCHORS: tuple[Node, Node]
+    #: The lowest and highest corner of the room that new walls usually need.
+    DRAWING_AREA: tuple[tuple[float, float], tuple[float, float]]
+    #: What to write beside the boundary regions that are more than a wall.
+    REGION_LABELS: Mapping[str, str]
     EXAMPLES: Mapping[str, Sketch]
     PARAMETERS: Sequence[Input]
 

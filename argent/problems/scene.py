@@ -35,7 +35,7 @@ class Scene(Protocol):
 
 @dataclass(frozen=True)
 class FeatureSet:
-    """`cloud` makes the fixed points that `scene` is given. Data sets and checkpoints store them."""
+    """`cloud` makes the fixed points that `scene` takes. Data sets and checkpoints store them."""
 
     scene: Callable[[Any, Inputs, Floats], Scene]
     cloud: Callable[[], Floats]

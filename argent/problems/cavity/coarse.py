@@ -1,8 +1,8 @@
-"""A rough solve of the cavity in about ten milliseconds, which the network corrects.
+"""A rough solve of the cavity in about fifteen milliseconds, which the network corrects.
 
 The stream function ψ (u = ψ_y, v = -ψ_x) is a cubic spline on a grid over the bounding box. Walls
-cut through its cells and hold the flow by Nitsche's method, so no mesh is needed and the answer
-varies smoothly as a shape is dragged.
+cut through its cells and hold the flow by Nitsche's method, so no mesh is needed. A first solve on
+few cells shows where the second needs its cells, and gives it a start.
 """
 
 from collections.abc import Callable
@@ -16,14 +16,17 @@ from argent.problems.cavity import lid
 from argent.problems.cavity.splines import Axis, Factors, Grid, Scatter, multiply
 
 VALUE, X, Y, XX, XY, YY = (0, 0), (1, 0), (0, 1), (2, 0), (1, 1), (0, 2)
-CELLS = (18, 20)
+_FIRST_CELLS, CELLS = 14, 28  # along each axis
 _WALL_POINTS = 320
 # Penalties on slip (over h) and on flow through a wall (over h³). Stiffer ones lock the splines.
 _SLIP, _LEAK = 10.0, 400.0
 _SOLID = 1e-3  # the weight of space outside the fluid, which keeps its splines determined
-_RAMP_RE = (100.0, 250.0, 500.0, 750.0, 1100.0, 1500.0)  # one Newton step each, on the way up
+_SMOOTHING = 3e-4  # times Re h³, on third derivatives: it damps ripples from cell to cell
+_RAMP_RE = (150.0, 400.0, 700.0, 1100.0, 1500.0)  # one Newton step each, on the way up
 _HIGHEST_RE = 2000.0  # the grid resolves nothing beyond
-_ITERATIONS, _SETTLED = 8, 0.02  # the error left after a relative step s is about s²
+# Newton's steps, relative to the flow: longer ones are not trusted, and shorter ones are the last.
+_LONGEST, _SETTLED, _ROUGHLY_SETTLED = 0.3, 0.03, 0.1
+_ITERATIONS = 24
 
 
 @dataclass(frozen=True)
@@ -39,22 +42,68 @@ class CoarseFlow:
 
 
 def solve_coarse(outline: Outline, reynolds: float) -> CoarseFlow:
-    (left, bottom), (right, _) = outline.bounds
-    x_edges = _edges(left, right, CELLS[0], lambda x: 1 / (0.15 + abs(x - 1)) + 1 / (0.3 + abs(x)))
-    y_edges = _edges(bottom, 0.0, CELLS[1], lambda y: 1 / (0.1 - y))
-    (x, dx), (y, dy) = _gauss(x_edges), _gauss(y_edges)
-    grid = Grid(Axis(x_edges, x, 3), Axis(y_edges, y, 3))
-    points = np.stack(np.meshgrid(x, y, indexing="ij"), axis=-1)
-    distance = outline.signed_distance(points.reshape(-1, 2)).reshape(len(x), len(y))
-    wet = np.clip(0.5 - distance / (0.8 * np.minimum.outer(dx, dy)), 0, 1)
-    fluid, everywhere = np.outer(dx, dy) * wet, np.outer(dx, dy) * (wet + _SOLID * (1 - wet))
-
-    stokes = _Stokes(outline, x_edges, y_edges, grid, everywhere)
     reynolds = min(reynolds, _HIGHEST_RE)
-    stream, converged = _newton(stokes, grid, fluid, reynolds)
-    pressure = _pressure(grid, stream, fluid, everywhere, reynolds)
-    fit_x, fit_y = (np.linalg.solve(b @ b.T, b) for b in (grid.x.values[0], grid.y.values[0]))
-    return CoarseFlow(x_edges, y_edges, stream, pressure, fit_x @ distance @ fit_y.T, converged)
+    (left, bottom), (right, _) = outline.bounds
+    along = np.linspace(left, right, 400), np.linspace(bottom, 0, 400)
+    # Cells crowd at the lid and its ends, most at the right one, where a thin jet leaves.
+    density = [1 / (0.04 + abs(along[0] - 1)) + 1 / (0.12 + abs(along[0])), 1 / (0.15 - along[1])]
+    first = _Cells(
+        outline, *(_edges(a, d, _FIRST_CELLS) for a, d in zip(along, density, strict=True))
+    )
+    stokes = _Stokes(outline, first, reynolds)
+    stream = stokes.solver()(stokes.load)
+    for rung in (r for r in _RAMP_RE if r < 0.8 * reynolds):
+        stream, _ = _newton(stokes, first, stream, rung, settled=np.inf)
+    stream, _ = _newton(stokes, first, stream, reynolds, _ROUGHLY_SETTLED)
+
+    wanted = zip(along, density, first.strain_along(stream, along), strict=True)
+    cells = _Cells(outline, *(_edges(a, d / d.sum() + s / s.sum(), CELLS) for a, d, s in wanted))
+    before = Grid(Axis(first.x_edges, cells.x, 0), Axis(first.y_edges, cells.y, 0))
+    stream = cells.fit(before.evaluate(stream))
+    stream, converged = _newton(
+        _Stokes(outline, cells, reynolds), cells, stream, reynolds, _SETTLED
+    )
+    pressure = _pressure(cells, stream, reynolds)
+    return CoarseFlow(
+        cells.x_edges, cells.y_edges, stream, pressure, cells.fit(cells.distance), converged
+    )
+
+
+class _Cells:
+    """A grid's Gauss points, with the area of `fluid` that each stands for."""
+
+    def __init__(self, outline: Outline, x_edges: Floats, y_edges: Floats) -> None:
+        self.x_edges, self.y_edges = x_edges, y_edges
+        (self.x, self.dx), (self.y, self.dy) = _gauss(x_edges), _gauss(y_edges)
+        self.grid = Grid(Axis(x_edges, self.x, 3), Axis(y_edges, self.y, 3))
+        points = np.stack(np.meshgrid(self.x, self.y, indexing="ij"), axis=-1)
+        self.distance = outline.signed_distance(points.reshape(-1, 2)).reshape(points.shape[:2])
+        nx, ny = np.gradient(self.distance, self.x, self.y)
+        across = np.hypot(nx * self.dx[:, None], ny * self.dy) / (np.hypot(nx, ny) + 1e-9)
+        wet = np.clip(0.5 - self.distance / (0.7 * across + 1e-9), 0, 1)
+        area = np.outer(self.dx, self.dy)
+        self.fluid, self.everywhere = area * wet, area * (wet + _SOLID * (1 - wet))
+
+    def fit(self, values: Floats) -> Floats:
+        """The coefficients of the spline closest to values at the Gauss points."""
+        x, y = (np.linalg.solve(b @ b.T, b) for b in (self.grid.x.values[0], self.grid.y.values[0]))
+        return np.asarray(x @ values @ y.T)
+
+    def speed(self, stream: Floats) -> float:
+        """The L2 norm of a stream function's velocity."""
+        squares = self.grid.evaluate(stream, X) ** 2 + self.grid.evaluate(stream, Y) ** 2
+        return float(np.sqrt((self.fluid * squares).sum()))
+
+    def strain_along(self, stream: Floats, along: tuple[Floats, Floats]) -> list[Floats]:
+        """A smooth measure, along each axis, of how much the flow is sheared across the other."""
+        xx, xy, yy = (self.grid.evaluate(stream, second) for second in (XX, XY, YY))
+        squares = self.fluid * (xx**2 + 2 * xy**2 + yy**2)
+        sums = squares.sum(axis=1) / self.dx, squares.sum(axis=0) / self.dy
+        smooth = (np.convolve(np.pad(s, 6, "edge"), np.hanning(13), "valid") + 1e-30 for s in sums)
+        return [
+            np.interp(a, t, s**0.25)
+            for a, t, s in zip(along, (self.x, self.y), smooth, strict=True)
+        ]
 
 
 class _Stokes:
@@ -64,9 +113,8 @@ class _Stokes:
     departure from that mean is a banded part, less one outer product of `levels` an obstacle.
     """
 
-    def __init__(
-        self, outline: Outline, x_edges: Floats, y_edges: Floats, grid: Grid, area: Floats
-    ) -> None:
+    def __init__(self, outline: Outline, cells: _Cells, reynolds: float) -> None:
+        x_edges, y_edges, area = cells.x_edges, cells.y_edges, cells.everywhere
         (top,) = outline.regions["lid"]
         walls = outline.lengths.sum() - 1
         arc = (np.arange(_WALL_POINTS) + 0.5) * walls / _WALL_POINTS
@@ -85,15 +133,25 @@ class _Stokes:
         boundary = Scatter(x_edges, y_edges, points)
         b = {derivative: boundary.basis(derivative) for derivative in (VALUE, X, Y, XX, XY, YY)}
         slip, leak = _SLIP / h, ds * _LEAK / h**3
-        self.matrix = grid.matrix([(area, XX, XX), (2 * area, XY, XY), (area, YY, YY)])
+        shear_x, shear_y = nx * b[XX] + ny * b[XY], nx * b[XY] + ny * b[YY]
+        smoothing = _SMOOTHING * reynolds * area
+        self.matrix = cells.grid.matrix(
+            [
+                *((area, XX, XX), (2 * area, XY, XY), (area, YY, YY)),
+                (smoothing * cell_size(x_edges, cells.x)[:, None] ** 3, (3, 0), (3, 0)),
+                (smoothing * cell_size(y_edges, cells.y) ** 3, (0, 3), (0, 3)),
+            ]
+        )
         self.matrix += boundary.matrix(
             [
-                (ds * b[X], slip * b[X] - nx * b[XX] - ny * b[XY]),
-                (ds * b[Y], slip * b[Y] - nx * b[XY] - ny * b[YY]),
+                (ds * b[X], slip * b[X] - shear_x),
+                (ds * b[Y], slip * b[Y] - shear_y),
+                (ds * shear_x, b[X]),  # the skew form, which is stable at any penalty
+                (ds * shear_y, b[Y]),
                 (leak * b[VALUE], b[VALUE]),
             ]
         )
-        self.load = boundary.vector(ds * slip * speed * b[Y])
+        self.load = boundary.vector(ds * speed * (slip * b[Y] + shear_y))
         ring = np.repeat(np.arange(len(outline.rings)), [len(r) for r in outline.rings])[segment]
         shares = [leak * (ring == obstacle)[:, None] for obstacle in np.unique(ring)[1:]]
         levels = [boundary.vector(share * b[VALUE]) / np.sqrt(share.sum()) for share in shares]
@@ -103,44 +161,62 @@ class _Stokes:
         means = np.tensordot(np.tensordot(self.levels, stream), self.levels, 1)
         return multiply(self.matrix, stream) - means - self.load
 
-    def solve(self, vector: Floats, added: Floats | float = 0.0) -> Floats:
-        """Solve with `added` on top of the matrix. The obstacles enter by Woodbury's identity."""
+    def solver(self, added: Floats | float = 0.0) -> Callable[[Floats], Floats]:
+        """Factorise with `added` on top of the matrix. Obstacles enter by Woodbury's identity."""
         factors = Factors(self.matrix + added)
-        banded = factors.solve(vector)
         if not len(self.levels):
-            return banded
+            return factors.solve
         responses = np.array([factors.solve(level) for level in self.levels])
         coupling = np.eye(len(responses)) - np.einsum("aij,bij->ab", self.levels, responses)
-        amounts = np.linalg.solve(coupling, np.tensordot(self.levels, banded))
-        return banded + np.tensordot(amounts, responses, 1)
+
+        def solve(vector: Floats) -> Floats:
+            banded = factors.solve(vector)
+            amounts = np.linalg.solve(coupling, np.tensordot(self.levels, banded))
+            return banded + np.tensordot(amounts, responses, 1)
+
+        return solve
 
 
-def _newton(stokes: _Stokes, grid: Grid, area: Floats, target: float) -> tuple[Floats, bool]:
-    """Newton's method from Stokes flow, with convection as ω × u, which does no work."""
-    stream = stokes.solve(stokes.load)
-    for reynolds in [r for r in _RAMP_RE if r < target] + [target] * _ITERATIONS:
+def _newton(
+    stokes: _Stokes, cells: _Cells, stream: Floats, reynolds: float, settled: float
+) -> tuple[Floats, bool]:
+    """Newton's method, with convection as ω × u, which does no work.
+
+    A step that is too long is taken again with `inertia`, which makes it a step in time.
+    """
+    grid, weight = cells.grid, reynolds * cells.fluid
+    inertia, last, solve = 0.0, np.inf, None
+    for _ in range(_ITERATIONS):
         px, py = grid.evaluate(stream, X), grid.evaluate(stream, Y)
-        weight = reynolds * area
         spin = -weight * (grid.evaluate(stream, XX) + grid.evaluate(stream, YY))
         residual = stokes.residual(stream) + grid.vector(spin * px, Y) - grid.vector(spin * py, X)
-        jacobian = grid.matrix(
-            [(spin, Y, X), (-spin, X, Y)]
-            + [(-weight * px, Y, second) for second in (XX, YY)]
-            + [(weight * py, X, second) for second in (XX, YY)]
+        reused = solve is not None
+        solve = solve or stokes.solver(
+            grid.matrix(
+                [(spin, Y, X), (-spin, X, Y)]
+                + [(-weight * px, Y, second) for second in (XX, YY)]
+                + [(weight * py, X, second) for second in (XX, YY)]
+                + [(inertia * weight, first, first) for first in (X, Y) if inertia]
+            )
         )
-        step = stokes.solve(residual, jacobian)
-        change = (area * (grid.evaluate(step, X) ** 2 + grid.evaluate(step, Y) ** 2)).sum()
-        size = np.sqrt(change / ((area * (px**2 + py**2)).sum() + 1e-30))
-        stream = stream - step / max(1.0, 2 * size)
-        if reynolds == target and size < _SETTLED:
-            return stream, True
+        step = solve(residual)
+        size = cells.speed(step) / (cells.speed(stream) + 1e-30)
+        if reused and size > 0.5 * last:  # the old factors no longer serve
+            solve = None
+        elif not size < _LONGEST * (1 + (settled == np.inf)):
+            inertia, solve = max(3 * inertia, 0.1), None
+        else:
+            stream, last = stream - step, size
+            if size < settled and (not inertia or settled == np.inf):
+                return stream, True
+            if inertia:
+                inertia, solve = inertia / 3 * (inertia > 0.03), None
     return stream, False
 
 
-def _pressure(
-    grid: Grid, stream: Floats, area: Floats, everywhere: Floats, reynolds: float
-) -> Floats:
+def _pressure(cells: _Cells, stream: Floats, reynolds: float) -> Floats:
     """The pressure, with zero mean, whose gradient best balances the momentum equation."""
+    grid, area, everywhere = cells.grid, cells.fluid, cells.everywhere
 
     def psi(x: int, y: int) -> Floats:
         return grid.evaluate(stream, (x, y))
@@ -159,10 +235,9 @@ def cell_size(edges: Floats, at: Floats) -> Floats:
     return np.interp(at, (edges[1:] + edges[:-1]) / 2, np.diff(edges))
 
 
-def _edges(low: float, high: float, cells: int, density: Callable[[Floats], Floats]) -> Floats:
-    fine = np.linspace(low, high, 200)
-    share = np.concatenate([[0.0], np.cumsum(density((fine[1:] + fine[:-1]) / 2))])
-    return np.interp(np.linspace(0, share[-1], cells + 1), share, fine)
+def _edges(along: Floats, density: Floats, cells: int) -> Floats:
+    share = np.concatenate([[0.0], np.cumsum(density[1:] + density[:-1])])
+    return np.interp(np.linspace(0, share[-1], cells + 1), share, along)
 
 
 def _gauss(edges: Floats) -> tuple[Floats, Floats]:

@@ -2,7 +2,6 @@
 
 import numpy as np
 import torch
-from scipy.stats import qmc
 from torch import Tensor
 from torch.nn.functional import grid_sample, softsign
 
@@ -25,7 +24,7 @@ from argent.problems.cavity.coarse import (
 from argent.problems.cavity.splines import Axis, Grid
 from argent.problems.scene import FeatureSet, Queries
 
-_PIXELS = 8  # per coarse cell, in the picture from which the coarse flow is interpolated
+_PIXELS = 6  # per coarse cell, in the picture from which the coarse flow is interpolated
 _WALL_TOKENS = 96
 _FAR = 0.3  # a corner that juts in matters no more beyond this distance
 
@@ -51,7 +50,7 @@ class DistanceScene:
 
 
 class CoarseScene:
-    """The coarse solve, and the places that it cannot resolve: walls, lid ends and sharp corners."""
+    """The coarse solve, and the places that it misses: walls, lid ends and sharp corners."""
 
     def __init__(self, outline: Outline, inputs: Inputs, cloud: Floats) -> None:
         self.outline, self.reynolds = outline, float(inputs["Re"])
@@ -84,11 +83,9 @@ class CoarseScene:
 
         x, y = tensor(points.T)
         wall = torch.from_numpy(distance_to_segments(points, self.outline.segments))
-        axes = zip(points.T, (self.flow.x_edges, self.flow.y_edges), CELLS, strict=True)
-        cell = torch.stack(
-            [tensor(np.interp(p, e, np.arange(n + 1))) for p, e, n in axes]
-        )  # (2, n)
-        pixel = (cell * (2 / torch.tensor(CELLS)[:, None]) - 1).flip(0).T
+        axes = zip(points.T, (self.flow.x_edges, self.flow.y_edges), strict=True)
+        cell = torch.stack([tensor(np.interp(p, e, np.arange(CELLS + 1))) for p, e in axes])
+        pixel = (cell * (2 / CELLS) - 1).flip(0).T
         coarse = grid_sample(self._picture, pixel[None, None], align_corners=True)[0, :, 0]
         prior, stream, gradient, normal, size = coarse.split([3, 1, 3, 2, 2])
 
@@ -97,6 +94,7 @@ class CoarseScene:
         bearing = torch.atan2(down + 1e-6, inward + 1e-6) / self._angles
         offsets = torch.hypot(x - self._jutting[:, :1], y - self._jutting[:, 1:])
         jutting = torch.cat([offsets + self._bluntness[:, None], torch.full_like(x, _FAR)[None]])
+        jutting = jutting.amin(dim=0)
         phase = 2 * torch.pi * cell  # the coarse solve's error repeats from cell to cell
         features = torch.cat(
             [
@@ -105,7 +103,7 @@ class CoarseScene:
                 torch.exp(-radius / 0.03),
                 bearing.clamp(max=1.5),
                 self._angles.log().expand(2, len(x)),
-                (jutting.amin(dim=0, keepdim=True) + 0.005).log(),
+                (jutting[None] + 0.005).log(),
                 normal,
                 size,
                 phase.cos(),
@@ -119,9 +117,10 @@ class CoarseScene:
             ]
         )
         # Corrections are largest at the lid's ends, where pressure grows as 1 / (Re angle² radius).
-        velocity_gain = 0.02 + (0.006 / (radius + 0.03)).sum(dim=0)
-        strength = 0.001 + 3 / (self.reynolds * self._angles.clamp(0.2, 1.6) ** 2)
-        pressure_gain = 0.002 + (strength * 0.05 / ((radius + 0.008) * (radius + 0.05))).sum(dim=0)
+        velocity_gain = 0.01 + (0.003 / (radius + 0.03)).sum(dim=0)
+        strength = 0.001 + 3 / (self.reynolds * self._angles.clamp(0.2, 2.6) ** 2)
+        pressure_gain = 0.003 + (strength * 0.012 / (radius + 0.006) ** 2).sum(dim=0)
+        pressure_gain += 0.15 / (self.reynolds * (jutting + 0.01))
         gain = torch.stack([velocity_gain, velocity_gain, pressure_gain])
         return Queries(features.T, prior.T, gain.T)
 
@@ -129,8 +128,8 @@ class CoarseScene:
 def _picture(flow: CoarseFlow) -> Tensor:
     """The coarse flow at even steps through its cells, (1, channel, x, y)."""
     x, y = (
-        np.interp(np.arange(cells * _PIXELS + 1) / _PIXELS, np.arange(cells + 1), edges)
-        for edges, cells in zip((flow.x_edges, flow.y_edges), CELLS, strict=True)
+        np.interp(np.arange(CELLS * _PIXELS + 1) / _PIXELS, np.arange(CELLS + 1), edges)
+        for edges in (flow.x_edges, flow.y_edges)
     )
     on = Grid(Axis(flow.x_edges, x, 2), Axis(flow.y_edges, y, 2)).evaluate
     xx, yy = on(flow.stream, XX), on(flow.stream, YY)
@@ -150,19 +149,23 @@ def _jutting_corners(outline: Outline) -> tuple[Floats, Floats]:
     return outline.segments[sharp, 0], turns[sharp]
 
 
-def _hypercube(count: int) -> Floats:
-    return qmc.LatinHypercube(2, rng=0).random(count)
+def _halton() -> Floats:
+    from scipy.stats import qmc  # slow to import, and a checkpoint brings its own cloud
+
+    return np.asarray(qmc.Halton(2, rng=0).random(96))
+
+
+def _hypercube() -> Floats:
+    from scipy.stats import qmc
+
+    return np.asarray(
+        qmc.scale(qmc.LatinHypercube(2, rng=0).random(2000), (-0.7, -2.6), (1.7, 0.1))
+    )
 
 
 FEATURE_SETS = {
-    "coarse-1": FeatureSet(
-        CoarseScene, lambda: qmc.Halton(2, rng=0).random(96), distance_columns=2
-    ),
-    "distance-1": FeatureSet(
-        DistanceScene,
-        lambda: qmc.scale(_hypercube(2000), (-0.7, -2.6), (1.7, 0.1)),
-        distance_columns=1,
-    ),
+    "coarse-1": FeatureSet(CoarseScene, _halton, distance_columns=2),
+    "distance-1": FeatureSet(DistanceScene, _hypercube, distance_columns=1),
 }
 
 

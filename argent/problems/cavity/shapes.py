@@ -16,6 +16,8 @@ from argent.reading import reading
 SUFFIXES = outline_files.SUFFIXES
 FAMILIES = {"paper": (families.paper, 0.3), "drawn": (families.drawn, 0.7)}
 ANCHORS = (LEFT, RIGHT)
+DRAWING_AREA = ((-0.4, -1.5), (1.4, 0.0))
+REGION_LABELS = {"lid": "moving lid →"}
 PARAMETERS = (
     Input("D", "Depth D", "L", 1.0, usual=(0.5, 2.0), allowed=(0.01, 20.0)),
     Input("dL", "Left cut dL", "L", 0.0, usual=(0.0, 1.0), allowed=(0.0, 1.0)),

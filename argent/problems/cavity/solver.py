@@ -111,7 +111,7 @@ class Flow:
             stride /= 2
             if stride < 0.03:
                 raise SolverError(
-                    f"the solver found no steady flow beyond Re {self.reynolds:.0f}. Try a lower Re."
+                    f"no steady flow was found beyond Re {self.reynolds:.0f}. Try a lower Re."
                 )
 
     def _newton(self, reynolds: float, tolerance: float) -> bool:

@@ -5,7 +5,7 @@ X(x) Y(y), a sum over a grid of points is two small matrix products.
 """
 
 from collections.abc import Iterable, Sequence
-from functools import cache
+from functools import cache, cached_property
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
@@ -31,15 +31,26 @@ class Axis:
         self.values = [splines(points, order).T.copy() for order in range(derivatives + 1)]
         self._pairs: dict[tuple[int, int], Floats] = {}
 
-    def pairs(self, test: int, trial: int) -> Floats:
-        """Products of each spline with those that overlap it, (spline × overlap, point)."""
+    def sums(self, test: int, trial: int, weights: Floats) -> Floats:
+        """Σ over points of a spline × each that overlaps it × `weights` (point, n).
+
+        The result is (spline × overlap, n). Every cell must hold the same number of points.
+        """
         if (test, trial) not in self._pairs:
-            padded = np.zeros((self.size + 2 * DEGREE, self.values[0].shape[1]))
+            padded = np.zeros((self.size + 2 * DEGREE, len(weights)))
             padded[DEGREE:-DEGREE] = self.values[trial]
-            others = sliding_window_view(padded, _REACH, axis=0).transpose(0, 2, 1)
-            products = self.values[test][:, None] * others
-            self._pairs[test, trial] = products.reshape(self.size * _REACH, -1)
-        return self._pairs[test, trial]
+            splines = np.arange(self.size)[:, None, None]
+            others = padded[splines + np.arange(_REACH)[:, None], self._support[:, None]]
+            self._pairs[test, trial] = self.values[test][splines, self._support[:, None]] * others
+        return (self._pairs[test, trial] @ weights[self._support]).reshape(self.size * _REACH, -1)
+
+    @cached_property
+    def _support(self) -> Integers:
+        """For each spline, the points of four cells that include all where it is not zero."""
+        cells = self.size - DEGREE
+        each = self.values[0].shape[1] // cells
+        first = np.clip(np.arange(self.size) - DEGREE, 0, cells - DEGREE - 1)
+        return first[:, None] * each + np.arange((DEGREE + 1) * each)
 
 
 class Grid:
@@ -55,10 +66,14 @@ class Grid:
         return self.x.values[test[0]] @ weight @ self.y.values[test[1]].T
 
     def matrix(self, terms: Iterable[Term]) -> Floats:
-        total = np.zeros((self.x.size * _REACH, self.y.size * _REACH))
+        halves: dict[Derivative, Floats] = {}
         for weight, test, trial in terms:
-            total += self.x.pairs(test[0], trial[0]) @ weight @ self.y.pairs(test[1], trial[1]).T
-        return total
+            half = self.y.sums(test[1], trial[1], weight.T)
+            halves[test[0], trial[0]] = halves.get((test[0], trial[0]), 0) + half
+        first, *others = (self.x.sums(*orders, half.T.copy()) for orders, half in halves.items())
+        for other in others:
+            first += other
+        return first
 
 
 class Scatter:
@@ -82,7 +97,7 @@ class Scatter:
     def vector(self, tests: Floats) -> Floats:
         i, j = self._index
         index = i[:, :, None] * self.shape[1] + j[:, None]
-        return np.bincount(index.ravel(), tests.ravel(), np.prod(self.shape)).reshape(self.shape)
+        return _gathered(index, tests, self.shape)
 
     def matrix(self, pairs: Sequence[tuple[Floats, Floats]]) -> Floats:
         """Σ test × trial, for pairs of combinations of `basis`."""
@@ -91,7 +106,12 @@ class Scatter:
         rows, columns = self.shape[0] * _REACH, self.shape[1] * _REACH
         i, j = (n[:, :, None] * (_REACH - 1) + n[:, None] + DEGREE for n in self._index)
         index = i[:, :, None, :, None] * columns + j[:, None, :, None, :]
-        return np.bincount(index.ravel(), local.ravel(), rows * columns).reshape(rows, columns)
+        return _gathered(index, local, (rows, columns))
+
+
+def _gathered(index: Integers, values: Floats, shape: tuple[int, int]) -> Floats:
+    sums = np.bincount(index.ravel(), values.ravel(), shape[0] * shape[1])
+    return np.asarray(sums, dtype=float).reshape(shape)
 
 
 def multiply(matrix: Floats, coefficients: Floats) -> Floats:
