@@ -1,0 +1,1 @@
+"""The desktop app. State is in `session` and the modules it uses; widgets only show it."""

@@ -1,0 +1,1 @@
+"""The panels round the view. Each shows one part of the session."""

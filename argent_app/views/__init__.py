@@ -1,0 +1,1 @@
+"""The view of the fields, and what is drawn over it."""

@@ -1,0 +1,66 @@
+"""Asking for files, and showing pages of text."""
+
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QTextDocument
+from PySide6.QtWidgets import (
+    QDialog,
+    QDialogButtonBox,
+    QFileDialog,
+    QTextEdit,
+    QVBoxLayout,
+    QWidget,
+)
+
+EXPORTS = {
+    "Picture of the view": ".png",
+    "Fields as a table": ".csv",
+    "Fields for ParaView": ".vtu",
+    "Fields as HDF5": ".h5",
+    "Outline for CAD": ".dxf",
+}
+
+
+def ask_to_open(parent: QWidget, title: str, kinds: Mapping[str, Sequence[str]]) -> Path | None:
+    filters = [
+        # Native dialogs on Linux match letter case, and CAD programs write .DXF.
+        f"{name} ({' '.join(f'*{s} *{s.upper()}' for s in suffixes)})"
+        for name, suffixes in kinds.items()
+    ]
+    options = QFileDialog.Option.HideNameFilterDetails
+    name, _ = QFileDialog.getOpenFileName(
+        parent, title, "", ";;".join([*filters, "All files (*)"]), options=options
+    )
+    return Path(name) if name else None
+
+
+def ask_to_export(parent: QWidget, stem: str) -> Path | None:
+    """The dialog adds the suffix itself, so that it asks before it replaces that very file."""
+    filters = {f"{name} (*{suffix})": suffix for name, suffix in EXPORTS.items()}
+    dialog = QFileDialog(parent, "Export", filter=";;".join(filters))
+    dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
+    dialog.setDefaultSuffix(".png")
+    dialog.selectFile(stem)
+    dialog.filterSelected.connect(lambda chosen: dialog.setDefaultSuffix(filters[chosen]))
+    chosen = dialog.selectedFiles() if dialog.exec() else []
+    dialog.deleteLater()
+    return Path(chosen[0]) if chosen else None
+
+
+def show_page(parent: QWidget, title: str, markdown: str) -> None:
+    """HTML in the text stays text, since a checkpoint may come from anyone."""
+    dialog = QDialog(parent)
+    dialog.setWindowTitle(title)
+    dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    page, features = QTextEdit(readOnly=True), QTextDocument.MarkdownFeature
+    text = markdown.replace("![", "!\\[")
+    page.document().setMarkdown(text, features.MarkdownDialectGitHub | features.MarkdownNoHTML)
+    buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Close)
+    buttons.rejected.connect(dialog.close)
+    layout = QVBoxLayout(dialog)
+    layout.addWidget(page)
+    layout.addWidget(buttons)
+    dialog.resize(720, 600)
+    dialog.show()

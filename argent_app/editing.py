@@ -1,0 +1,118 @@
+"""Changes to a sketch. Each gives a new sketch, which the problem may still refuse."""
+
+from typing import NamedTuple
+
+import numpy as np
+import shapely
+
+from argent.errors import InputError
+from argent.geometry.sketch import Loop, Node, Sketch, flatten, trace
+
+Point = tuple[float, float]
+
+
+class Handle(NamedTuple):
+    """A control point, or with no `node` a whole obstacle."""
+
+    loop: int
+    node: int | None = None
+
+
+def is_anchor(sketch: Sketch, handle: Handle) -> bool:
+    return handle.loop == 0 and handle.node in (0, len(sketch.loops[0]) - 1)
+
+
+def snapped(point: Point, step: float) -> Point:
+    """To the nearest multiple of `step`, or with none to six decimals, which a table can show."""
+    x, y = (round(round(v / step) * step if step else v, 6) + 0.0 for v in point)
+    return x, y
+
+
+def node_near(sketch: Sketch, point: Point, reach: float) -> Handle | None:
+    handles = [Handle(i, j) for i, loop in enumerate(sketch.loops) for j in range(len(loop))]
+    nodes = np.array([node[:2] for loop in sketch.loops for node in loop])
+    distance = np.linalg.norm(nodes - point, axis=1)
+    return handles[distance.argmin()] if distance.min() <= reach else None
+
+
+def wall_near(sketch: Sketch, point: Point, reach: float) -> tuple[Handle, Point] | None:
+    """The node after which the nearest wall runs, and the nearest point of that wall."""
+    found = None
+    for index, loop in enumerate(sketch.loops):
+        starts, owners = trace(loop)
+        spans = np.roll(starts, -1, axis=0) - starts
+        along = ((point - starts) * spans).sum(axis=1) / ((spans**2).sum(axis=1) + 1e-30)
+        feet = starts + along.clip(0, 1)[:, None] * spans
+        distance = np.linalg.norm(feet - point, axis=1)
+        if index == 0:  # between the anchors runs the edge that the problem fixes
+            distance[owners == len(loop) - 1] = np.inf
+        if distance[best := distance.argmin()] <= reach:
+            reach = float(distance[best])
+            found = Handle(index, int(owners[best])), (float(feet[best, 0]), float(feet[best, 1]))
+    return found
+
+
+def obstacle_at(sketch: Sketch, point: Point) -> Handle | None:
+    for index, loop in enumerate(sketch.loops[1:], start=1):
+        if shapely.intersects_xy(shapely.Polygon(flatten(loop)), *point):
+            return Handle(index)
+    return None
+
+
+def extent(loop: Loop) -> tuple[Point, float]:
+    """The centre and the longer side of the box round a loop's nodes."""
+    points = np.array([node[:2] for node in loop])
+    x, y = (points.min(axis=0) + points.max(axis=0)) / 2
+    return (float(x), float(y)), float(np.ptp(points, axis=0).max())
+
+
+def position(sketch: Sketch, handle: Handle) -> Point:
+    loop = sketch.loops[handle.loop]
+    return extent(loop)[0] if handle.node is None else loop[handle.node][:2]
+
+
+def moved(sketch: Sketch, handle: Handle, to: Point) -> Sketch:
+    if handle.node is None:
+        return placed(sketch, handle.loop, to, extent(sketch.loops[handle.loop])[1])
+    return _spliced(sketch, handle, Node(*to, sketch.loops[handle.loop][handle.node].smooth))
+
+
+def placed(sketch: Sketch, index: int, centre: Point, size: float) -> Sketch:
+    """An obstacle moved and scaled so that `extent` gives this centre and size."""
+    (x, y), old_size = extent(sketch.loops[index])
+    scale = size / old_size
+    nodes = (
+        Node(centre[0] + (node.x - x) * scale, centre[1] + (node.y - y) * scale, node.smooth)
+        for node in sketch.loops[index]
+    )
+    return sketch.with_loop(index, tuple(nodes))
+
+
+def with_smoothness(sketch: Sketch, handle: Handle, smooth: bool) -> Sketch:
+    assert handle.node is not None
+    return _spliced(sketch, handle, sketch.loops[handle.loop][handle.node]._replace(smooth=smooth))
+
+
+def inserted(sketch: Sketch, after: Handle, point: Point) -> Sketch:
+    """A new node, which is smooth if the wall that it lands on is curved."""
+    assert after.node is not None
+    loop, place = sketch.loops[after.loop], after.node + 1
+    node = Node(*point, loop[after.node].smooth or loop[place % len(loop)].smooth)
+    return sketch.with_loop(after.loop, (*loop[:place], node, *loop[place:]))
+
+
+def removed(sketch: Sketch, handle: Handle) -> Sketch:
+    if handle.node is None:
+        return sketch.with_loop(handle.loop, ())
+    if len(sketch.loops[handle.loop]) <= 3 and not is_anchor(sketch, handle):
+        way_out = " To delete the obstacle, click inside it first." * bool(handle.loop)
+        raise InputError(f"a loop needs three points, so this one must stay.{way_out}")
+    return _spliced(sketch, handle)
+
+
+def _spliced(sketch: Sketch, handle: Handle, *nodes: Node) -> Sketch:
+    assert handle.node is not None
+    if is_anchor(sketch, handle):
+        raise InputError("this point is fixed by the problem. Move the others round it.")
+    loop = sketch.loops[handle.loop]
+    return sketch.with_loop(handle.loop, (*loop[: handle.node], *nodes, *loop[handle.node + 1 :]))

@@ -1,0 +1,227 @@
+"""Everything that the view shows of one design, computed away from the GUI thread."""
+
+import time
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from argent.answer import DEFAULT_RESOLUTION, Answer, Result, compare
+from argent.arrays import Floats
+from argent.colours import Scale, spread_outwards
+from argent.grid import Grid
+from argent.problems.description import Variable
+from argent.surrogate import Surrogate
+from argent_app import overlays
+from argent_app.design import Design
+from argent_app.display import Display, ErrorKind, Kind, values_of, variables
+from argent_app.overlays import Lines
+
+PREVIEW_RESOLUTION = 64
+#: A relative error is a share of the local reference value, or of this much of the reference's
+#: root mean square where that is larger. Otherwise every zero crossing would be infinite.
+RELATIVE_FLOOR = 0.1
+_PIXELS = 2048  # a picture has no more a side; zooming evaluates again
+_LINE_POINTS, _CONTOURS = 400, 16
+_NOT_EVALUATED = np.array([150, 150, 150, 255], dtype=np.uint8)
+Progress = Callable[[float], None]
+
+
+class Panel(NamedTuple):
+    image: NDArray[np.uint8]  # (y, x, RGBA)
+    extent: Floats  # the image's lowest and highest corner
+    scale: Scale
+    title: str
+    contours: Lines | None
+    streamlines: Lines | None
+    arrows: Lines | None
+
+
+class Profile(NamedTuple):
+    """The shown field along the line plot's line."""
+
+    points: Floats
+    prediction: Floats
+    reference: Floats | None
+
+
+@dataclass(frozen=True, eq=False)
+class Frame:
+    """A preview is coarse, and has no quantities, errors or profile."""
+
+    design: Design
+    display: Display
+    answer: Answer
+    truth: Answer | None
+    grid: Grid
+    panels: dict[Kind, Panel]
+    triangles: Floats
+    preview: bool
+    #: How many of the grid's points lie in the domain, and what the model took to give them.
+    count: int
+    seconds: float
+    profile: Profile | None = None
+    errors: dict[str, dict[str, float]] | None = None
+
+
+class Painter:
+    """Makes frames with one model, and keeps enough that a change of colours computes nothing."""
+
+    def __init__(self, model: Surrogate) -> None:
+        self.model, self.problem = model, model.problem
+        self._encoded = lru_cache(1)(self._encode)
+        self._compared = lru_cache(1)(compare)
+        self._results: dict[Kind, tuple[Result, float]] = {}
+
+    def preview(self, design: Design, display: Display) -> Frame:
+        return self._frame(design, display, None, PREVIEW_RESOLUTION, lambda fraction: None, True)
+
+    def frames(
+        self, design: Design, display: Display, truth: Answer | None, progress: Progress
+    ) -> Iterator[Frame]:
+        """The finished frame, after one at the default resolution if it will take long."""
+        answer = self._encoded(design)[0]
+        wanted = display.grid(design.shape.bounds, display.resolution)
+        slow = display.resolution > 2 * DEFAULT_RESOLUTION and not all(
+            self._has(kind, source, wanted)
+            for kind, source in self._sources(display, answer, truth).items()
+        )
+        for resolution in [DEFAULT_RESOLUTION] * slow + [display.resolution]:
+            frame = self._frame(design, display, truth, resolution, progress, False)
+            for source in filter(None, (answer, truth)):
+                _ = source.quantities  # cached, so that the GUI thread need not compute them
+            errors = self._compared(answer, truth) if truth else None
+            yield replace(frame, profile=self._profile(frame), errors=errors)
+
+    def _encode(self, design: Design) -> tuple[Answer, float]:
+        started = time.perf_counter()
+        return self.model.encode(design.shape, design.inputs), time.perf_counter() - started
+
+    @staticmethod
+    def _sources(display: Display, answer: Answer, truth: Answer | None) -> dict[Kind, Answer]:
+        needed = truth is not None and display.mode != "prediction"
+        return (
+            {"prediction": answer, "reference": truth}
+            if truth and needed
+            else {"prediction": answer}
+        )
+
+    def _has(self, kind: Kind, source: Answer, grid: Grid) -> bool:
+        kept = self._results.get(kind)
+        return bool(kept and kept[0].answer is source and kept[0].where == grid)
+
+    def _frame(
+        self,
+        design: Design,
+        display: Display,
+        truth: Answer | None,
+        resolution: int,
+        progress: Progress,
+        preview: bool,
+    ) -> Frame:
+        answer, encoding = self._encoded(design)
+        grid = display.grid(design.shape.bounds, resolution)
+        sources = self._sources(display, answer, truth)
+        if truth is None:
+            self._results.pop("reference", None)
+        for number, (kind, source) in enumerate(sources.items()):
+            if not self._has(kind, source, grid):
+                self._results.pop(kind, None)  # frees its memory first
+                started = time.perf_counter()
+
+                def report(fraction: float, done: int = number) -> None:
+                    progress((done + fraction) / len(sources))
+
+                self._results[kind] = source.at(grid, report), time.perf_counter() - started
+        results = {kind: self._results[kind][0] for kind in sources}
+        count = int(np.isfinite(next(iter(results["prediction"].fields.values()))).sum())
+        seconds = encoding + self._results["prediction"][1]
+        panels = self._panels(display, grid, results)
+        triangles = design.shape.triangles
+        return Frame(
+            design, display, answer, truth, grid, panels, triangles, preview, count, seconds
+        )
+
+    def _panels(
+        self, display: Display, grid: Grid, results: dict[Kind, Result]
+    ) -> dict[Kind, Panel]:
+        variable = variables(self.problem)[display.field]
+        values = {k: values_of(self.problem, r.fields, display.field) for k, r in results.items()}
+        shared = Scale.fitted(list(values.values()), variable.signed, display.clip)
+        panels: dict[Kind, Panel] = {}
+        for kind in display.kinds:
+            if kind in results:
+                velocity = [results[kind].fields[name] for name in self.problem.velocity]
+                panels[kind] = _panel(display, grid, values[kind], shared, variable.title, velocity)
+            elif kind == "error" and "reference" in results:
+                size = _root_mean_square(results["reference"].answer, display.field)
+                error = error_of(values["prediction"], values["reference"], display.error, size)
+                scale = Scale.fitted([error], display.error == "signed", display.clip, "magma")
+                title = _error_title(variable, display.error)
+                panels[kind] = _panel(display, grid, error, scale, title, [])
+        return panels
+
+    def _profile(self, frame: Frame) -> Profile:
+        start, end = frame.display.line_ends(frame.design.shape.bounds)
+        points = np.linspace(start, end, _LINE_POINTS)
+
+        def along(answer: Answer) -> Floats:
+            return values_of(self.problem, answer.at(points).fields, frame.display.field)
+
+        return Profile(points, along(frame.answer), along(frame.truth) if frame.truth else None)
+
+
+def error_of(predicted: Floats, reference: Floats, kind: ErrorKind, size: float) -> Floats:
+    """`size` is the reference's root mean square. A relative error is in percent."""
+    error = predicted - reference
+    if kind == "signed":
+        return error
+    np.abs(error, out=error)
+    if kind == "relative":
+        error *= 100 / np.maximum(np.abs(reference), RELATIVE_FLOOR * size)
+    return error
+
+
+def _root_mean_square(answer: Answer, name: str) -> float:
+    fields = answer.at(answer.shape.sample(2048, np.random.default_rng(0))).fields
+    return float(np.sqrt(np.nanmean(values_of(answer.problem, fields, name) ** 2)))
+
+
+def _error_title(variable: Variable, kind: ErrorKind) -> str:
+    labels = {
+        "absolute": "Absolute error",
+        "signed": "Model − solver",
+        "relative": "Relative error",
+    }
+    return replace(
+        variable, label=labels[kind], unit="%" if kind == "relative" else variable.unit
+    ).title
+
+
+def _panel(
+    display: Display, grid: Grid, values: Floats, scale: Scale, title: str, velocity: list[Floats]
+) -> Panel:
+    stride = -(-max(grid.counts) // _PIXELS)
+    # The margin takes the colours beside it, except for its rim, which shows as not yet evaluated.
+    image = np.pad(
+        scale.paint(values.reshape(grid.shape)[::stride, ::stride]), ((4, 4), (4, 4), (0, 0))
+    )
+    spread_outwards(image, 3)
+    packed = image.view(np.uint32)
+    packed[packed == 0] = _NOT_EVALUATED.view(np.uint32)
+    pixel = np.subtract(grid.high, grid.low) / np.subtract(grid.counts, 1) * stride
+    low = grid.low - 4.5 * pixel
+    levels = np.linspace(scale.low, scale.high, _CONTOURS + 1)
+    levels = (levels[1:] + levels[:-1]) / 2  # never zero, which would trace noise along the walls
+    return Panel(
+        image,
+        np.array([low, low + pixel * image.shape[1::-1]]),
+        scale,
+        title,
+        overlays.contours(grid, values, levels) if display.contours else None,
+        overlays.streamlines(grid, *velocity) if velocity and display.streamlines else None,
+        overlays.arrows(grid, *velocity) if velocity and display.arrows else None,
+    )

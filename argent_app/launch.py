@@ -1,0 +1,59 @@
+"""`argent-app [FILE]`."""
+
+import argparse
+import gc
+import os
+import signal
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import argent
+from argent import problems
+
+if TYPE_CHECKING:
+    from argent_app.window import Window
+
+TITLE = "ArGEnT Explorer"
+
+
+def open_window(file: Path | None = None) -> "Window":
+    """Start Qt if need be, and show the window on a live example."""
+    model = argent.load(problems.names()[0])  # on Windows, torch must load before Qt does
+
+    os.environ["QT_API"] = "pyside6"
+    from PySide6.QtWidgets import QApplication
+
+    from argent_app.session import Session
+    from argent_app.window import Window
+
+    if not QApplication.instance():
+        QApplication(sys.argv[:1]).setStyle("Fusion")
+        QApplication.setApplicationName(TITLE)
+    session = Session(model)
+    window = Window(session)
+    window.show()
+    if file:
+        session.open(file)
+    # A full collection would walk all of torch's and VTK's objects, and freeze the window.
+    gc.freeze()
+    return window
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(prog="argent-app", description=f"Open {TITLE}.")
+    parser.add_argument("file", nargs="?", type=Path, help="an outline, a checkpoint or a data set")
+    file = parser.parse_args().file
+    if sys.platform == "linux" and not {"DISPLAY", "WAYLAND_DISPLAY"} & os.environ.keys():
+        sys.exit("Error: there is no display. `argent predict` works without one.")
+    try:
+        window = open_window(file)
+    except argent.ArgentError as error:
+        sys.exit(f"Error: {error}")
+
+    from PySide6.QtWidgets import QApplication
+
+    signal.signal(signal.SIGINT, signal.SIG_DFL)  # Qt's loop would keep Ctrl-C from Python
+    code = QApplication.exec()
+    window.close()
+    sys.exit(code)

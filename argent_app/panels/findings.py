@@ -1,0 +1,100 @@
+"""The right side: trust, quantities, and errors against the solver."""
+
+import math
+from collections.abc import Sequence
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QGridLayout, QLabel, QVBoxLayout, QWidget
+
+from argent.answer import Answer
+from argent_app.panels.parts import faint_label, plain_label, titled
+from argent_app.session import Session
+from argent_app.views.inks import TRUST
+
+_BLANK = "–"
+
+
+class Figures(QWidget):
+    """A small table of numbers, which can be selected and copied."""
+
+    def __init__(self, columns: Sequence[str], rows: Sequence[str]) -> None:
+        super().__init__()
+        layout = QGridLayout(self)
+        layout.setContentsMargins(0, 0, 0, 0)
+        right = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
+        for column, title in enumerate(columns, start=1):
+            layout.addWidget(faint_label(title), 0, column, right)
+        self.cells = [[QLabel(_BLANK, alignment=right) for _ in columns] for _ in rows]
+        for row, (title, cells) in enumerate(zip(rows, self.cells, strict=True), start=1):
+            layout.addWidget(plain_label(title), row, 0)
+            for column, cell in enumerate(cells, start=1):
+                cell.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+                cell.setMinimumWidth(self.fontMetrics().horizontalAdvance("-0.0000"))
+                layout.addWidget(cell, row, column)
+        layout.setColumnStretch(0, 1)
+        layout.setHorizontalSpacing(10)
+
+    def fill(self, column: int, texts: Sequence[str] | None) -> None:
+        for cells, text in zip(self.cells, texts or [_BLANK] * len(self.cells), strict=True):
+            cells[column].setText(text)
+
+
+class Findings(QWidget):
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self.session, problem = session, session.problem
+        self.level = QLabel(alignment=Qt.AlignmentFlag.AlignCenter)
+        self.reasons, self.advice, self.usual_note = plain_label(), plain_label(), plain_label()
+        self.quantities = Figures(("Model", "Solver"), [q.title for q in problem.quantities])
+        self.errors = Figures(("Rel. L2", "MAE", "Max"), [field.name for field in problem.fields])
+        self.errors.setToolTip("Over the whole domain. MAE and Max are in the field's own unit.")
+        self.usual = Figures(("Median", "90% under"), problem.targets)
+        layout = QVBoxLayout(self)
+        layout.addWidget(titled("Trust", [self.level, self.reasons]))
+        layout.addWidget(titled("Quantities", [self.quantities]))
+        layout.addWidget(titled("Error of this design", [self.errors, self.advice]))
+        layout.addWidget(titled("Usual error of the model", [self.usual, self.usual_note]))
+        layout.addStretch()
+        session.frame_changed.connect(self._show_frame)
+        session.model_changed.connect(self._show_model)
+        self._show_model()
+
+    def _show_frame(self) -> None:
+        frame = self.session.frame
+        assert frame
+        trust = frame.answer.trust
+        if self.level.text() != trust.level.capitalize():
+            self.level.setText(trust.level.capitalize())
+            style = "color: white; font-weight: bold; padding: 3px; border-radius: 4px"
+            self.level.setStyleSheet(f"background: {TRUST[trust.level]}; {style}")
+        self.reasons.setText("\n".join(trust.reasons))
+        self.quantities.fill(0, None if frame.preview else _quantities(frame.answer))
+        self.quantities.fill(1, _quantities(frame.truth) if frame.truth else None)
+        for column, (key, form) in enumerate(
+            (("relative_l2", ".2%"), ("mae", ".1e"), ("maximum", ".1e"))
+        ):
+            errors = frame.errors and [format(e[key], form) for e in frame.errors.values()]
+            self.errors.fill(column, errors or None)
+        doubts = (
+            frame.truth.trust.reasons if frame.truth and frame.truth.trust.level != "high" else ()
+        )
+        advice = "" if frame.truth else "Press Verify to measure it with the solver."
+        self.advice.setText(" ".join(doubts) or advice)
+        self.advice.setVisible(bool(self.advice.text()))
+
+    def _show_model(self) -> None:
+        measured = self.session.model.checkpoint.errors
+        split = next((name for name in ("test", "validation") if name in measured), None)
+        group = measured[split]["all"] if split else None
+        for column, key in enumerate(("median", "p90")):
+            self.usual.fill(column, group and [f"{e[key]:.2%}" for e in group["targets"].values()])
+        self.usual_note.setText(
+            f"Relative L2 on {group['cases']:,} {split} cases, whose shapes it was not trained on."
+            if group
+            else "Not measured, for its training has not finished."
+        )
+
+
+def _quantities(answer: Answer) -> list[str]:
+    values = (answer.quantities[quantity.name] for quantity in answer.problem.quantities)
+    return [f"{value:#.4g}" if math.isfinite(value) else "none" for value in values]

@@ -1,0 +1,47 @@
+"""The problem's example shapes, as pictures to click."""
+
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QColor, QIcon, QPainter, QPixmap
+from PySide6.QtWidgets import QListWidget, QListWidgetItem
+
+from argent.geometry.outline import Outline
+from argent_app.panels.thumbnail import draw_outline
+from argent_app.session import Session
+
+_ICON = QSize(52, 44)
+
+
+class Gallery(QListWidget):
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self.session = session
+        self.setViewMode(QListWidget.ViewMode.IconMode)
+        self.setMovement(QListWidget.Movement.Static)
+        self.setResizeMode(QListWidget.ResizeMode.Adjust)
+        self.setFrameShape(QListWidget.Shape.NoFrame)
+        self.setIconSize(_ICON)
+        self.setGridSize(_ICON + QSize(22, self.fontMetrics().height() + 12))
+        for name, sketch in session.shapes.EXAMPLES.items():
+            QListWidgetItem(self._icon(session.shapes.from_sketch(sketch)), name, self)
+        self.itemClicked.connect(self._choose)
+        self.itemActivated.connect(self._choose)
+        session.design_changed.connect(self._mark)
+        self._mark()
+
+    def _icon(self, outline: Outline) -> QIcon:
+        picture = QPixmap(_ICON * 2)
+        picture.setDevicePixelRatio(2)
+        picture.fill(Qt.GlobalColor.transparent)
+        with QPainter(picture) as painter:
+            marked = self.session.shapes.REGION_LABELS
+            draw_outline(
+                painter, (_ICON.width(), _ICON.height()), outline, marked, QColor("#5f6368")
+            )
+        return QIcon(picture)
+
+    def _choose(self, item: QListWidgetItem) -> None:
+        self.session.use_sketch(item.text(), self.session.shapes.EXAMPLES[item.text()])
+
+    def _mark(self) -> None:
+        for row, sketch in enumerate(self.session.shapes.EXAMPLES.values()):
+            self.item(row).setSelected(sketch == self.session.design.sketch)

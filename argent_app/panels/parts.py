@@ -1,0 +1,140 @@
+"""Small widgets that several panels use."""
+
+import math
+import re
+from collections.abc import Sequence
+
+from PySide6.QtCore import QSignalBlocker, Qt, Signal
+from PySide6.QtGui import QPalette, QValidator
+from PySide6.QtWidgets import (
+    QComboBox,
+    QDoubleSpinBox,
+    QGridLayout,
+    QGroupBox,
+    QLabel,
+    QLayout,
+    QSlider,
+    QVBoxLayout,
+    QWidget,
+)
+
+from argent.errors import InputError
+from argent.point_table import number
+from argent.problems.description import Input
+
+
+def plain_label(text: str = "") -> QLabel:
+    """A label that wraps, and never reads a file's name as markup."""
+    return QLabel(text, textFormat=Qt.TextFormat.PlainText, wordWrap=True)
+
+
+def faint_label(text: str) -> QLabel:
+    label = QLabel(text, textFormat=Qt.TextFormat.PlainText)
+    label.setForegroundRole(QPalette.ColorRole.PlaceholderText)
+    return label
+
+
+def chooser(tip: str) -> QComboBox:
+    box = QComboBox()
+    box.setToolTip(tip)
+    return box
+
+
+def titled(title: str, parts: Sequence[QWidget | QLayout]) -> QGroupBox:
+    box = QGroupBox(title)
+    layout = QVBoxLayout(box)
+    for part in parts:
+        layout.addWidget(part) if isinstance(part, QWidget) else layout.addLayout(part)
+    return box
+
+
+class NumberBox(QDoubleSpinBox):
+    """It takes a decimal point or comma, shows no trailing zeros, and reports when typing ends."""
+
+    def __init__(self, low: float, high: float, step: float, suffix: str = "") -> None:
+        super().__init__(decimals=6, minimum=low, maximum=high, singleStep=step, suffix=suffix)
+        self.setKeyboardTracking(False)
+        self.setCorrectionMode(QDoubleSpinBox.CorrectionMode.CorrectToNearestValue)
+
+    def show_value(self, value: float) -> None:
+        if value != self.value():
+            with QSignalBlocker(self):
+                self.setValue(value)
+
+    def textFromValue(self, value: float) -> str:
+        return f"{value:.7g}"
+
+    def valueFromText(self, text: str) -> float:
+        value = self._read(text)
+        return self.value() if value is None else min(max(value, self.minimum()), self.maximum())
+
+    def validate(self, text: str, position: int) -> tuple[QValidator.State, str, int]:
+        states = QValidator.State
+        return (
+            states.Intermediate if self._read(text) is None else states.Acceptable,
+            text,
+            position,
+        )
+
+    def _read(self, text: str) -> float | None:
+        text = text.removesuffix(self.suffix()).strip()
+        if self.maximum() >= 1000 and re.fullmatch(r"[1-9]\d{0,2},\d{3}", text):
+            text = text.replace(",", "")  # in a box for large numbers, 1,000 is a thousand
+        try:
+            return typed_number(text)
+        except InputError:
+            return None
+
+
+class Dial(QWidget):
+    """A slider over an input's usual range, and a box for any value that is allowed."""
+
+    #: The value, and whether the slider is still held.
+    changed = Signal(float, bool)
+    released = Signal()
+
+    def __init__(self, item: Input) -> None:
+        super().__init__()
+        self.low, high = item.usual
+        self.step = 10.0 ** math.floor(math.log10((high - self.low) / 100) + 1e-9)
+        steps = round((high - self.low) / self.step)
+        self.slider = QSlider(Qt.Orientation.Horizontal)
+        self.slider.setMaximum(steps)
+        self.slider.setPageStep(steps // 10)
+        self.slider.setSingleStep(max(steps // 90, 1))
+        self.box = NumberBox(*item.allowed, self.step * self.slider.singleStep())
+        self.box.setFixedWidth(88)
+        title = f"{item.label} [{item.unit}]" if item.unit else item.label
+        self.setToolTip(
+            f"{item.name}: usually {self.low:g} to {high:g}. Type a value to go beyond."
+        )
+        self.slider.setAccessibleName(title)
+        layout = QGridLayout(self)
+        layout.setContentsMargins(0, 0, 0, 0)
+        layout.setVerticalSpacing(2)
+        layout.addWidget(QLabel(title), 0, 0)
+        layout.addWidget(self.box, 0, 1)
+        layout.addWidget(self.slider, 1, 0, 1, 2)
+        self.slider.valueChanged.connect(self._slide)
+        self.slider.sliderReleased.connect(self.released)
+        self.box.valueChanged.connect(self._type)
+        self.show_value(item.default)
+
+    def show_value(self, value: float) -> None:
+        self.box.show_value(value)
+        with QSignalBlocker(self.slider):
+            self.slider.setValue(round((value - self.low) / self.step))
+
+    def _slide(self, position: int) -> None:
+        self.box.show_value(round(self.low + position * self.step, 9))
+        self.changed.emit(self.box.value(), self.slider.isSliderDown())
+
+    def _type(self, value: float) -> None:
+        self.changed.emit(value, False)
+
+
+def typed_number(text: str) -> float:
+    value = number(text.strip())
+    if value is None or not math.isfinite(value):
+        raise InputError(f"{text!r} is not a number.")
+    return value

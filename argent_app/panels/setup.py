@@ -1,0 +1,123 @@
+"""The left side: the inputs, the shape and the resolution."""
+
+from functools import partial
+
+from PySide6.QtGui import QPainter, QPaintEvent, QPalette
+from PySide6.QtWidgets import QCheckBox, QComboBox, QHBoxLayout, QTabWidget, QVBoxLayout, QWidget
+
+from argent.grid import MAX_POINTS
+from argent_app.panels.gallery import Gallery
+from argent_app.panels.parts import Dial, NumberBox, chooser, plain_label, titled
+from argent_app.panels.points import Points
+from argent_app.panels.thumbnail import draw_outline
+from argent_app.session import Session
+
+_SNAP_STEP = 0.05
+
+
+class Setup(QWidget):
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self.session = session
+        self.inputs = {item.name: Dial(item) for item in session.problem.inputs}
+        for name, dial in self.inputs.items():
+            dial.changed.connect(partial(session.set_input, name))
+            dial.released.connect(session.settle)
+        self.gallery, self.family, self.points = Gallery(session), Family(session), Points(session)
+        self.tabs = QTabWidget()
+        self.tabs.addTab(self.gallery, "Examples")
+        self.tabs.addTab(self.family, "Sliders")
+        self.tabs.addTab(self.points, "Points")
+        self.fitting = Fitting(session)
+
+        self.snap = QCheckBox("Snap to a grid of")
+        self.step = NumberBox(1e-4, 999, 0.01, f" {session.problem.length_unit}")
+        self.step.show_value(_SNAP_STEP)
+        self.snap.toggled.connect(self._set_snap)
+        self.step.valueChanged.connect(self._set_snap)
+        snapping = QHBoxLayout()
+        snapping.addWidget(self.snap)
+        snapping.addWidget(self.step)
+
+        self.resolution = chooser("Points over the visible part of the shape, and in exports")
+        for side in (2**n for n in range(7, 13) if 4**n <= MAX_POINTS):
+            count = f"{side**2 / 1e6:.1f} million" if side > 1000 else f"{side**2:,}"
+            self.resolution.addItem(f"{side} × {side} ({count} points)", side)
+        self.resolution.setSizeAdjustPolicy(
+            QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon
+        )
+        self.resolution.activated.connect(self._set_resolution)
+
+        layout = QVBoxLayout(self)
+        if self.inputs:
+            layout.addWidget(titled("Inputs", list(self.inputs.values())))
+        layout.addWidget(titled("Shape", [self.tabs, self.fitting, snapping]), 1)
+        layout.addWidget(titled("Resolution", [self.resolution]))
+        session.design_changed.connect(self._show)
+        session.display_changed.connect(self._show)
+        self._show()
+
+    def _show(self) -> None:
+        for name, dial in self.inputs.items():
+            dial.show_value(float(self.session.design.inputs[name]))
+        self.resolution.setCurrentIndex(self.resolution.findData(self.session.display.resolution))
+
+    def _set_snap(self) -> None:
+        self.session.set_snap(self.step.value() * self.snap.isChecked())
+
+    def _set_resolution(self) -> None:
+        self.session.show(resolution=self.resolution.currentData())
+
+
+class Family(QWidget):
+    """Sliders for the problem's parametric shapes."""
+
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self.session = session
+        self.dials = {item.name: Dial(item) for item in session.shapes.PARAMETERS}
+        layout = QVBoxLayout(self)
+        for dial in self.dials.values():
+            dial.changed.connect(self._change)
+            dial.released.connect(session.settle)
+            layout.addWidget(dial)
+        self.note = plain_label("Moving a slider replaces the shape. Undo brings it back.")
+        self.note.setForegroundRole(QPalette.ColorRole.PlaceholderText)
+        layout.addWidget(self.note)
+        layout.addStretch()
+        session.design_changed.connect(self._show)
+
+    def _change(self, value: float, held: bool) -> None:
+        self.session.set_parameters(tuple(dial.box.value() for dial in self.dials.values()), held)
+
+    def _show(self) -> None:
+        values = self.session.design.parameters
+        self.note.setVisible(values is None)
+        for dial, value in zip(self.dials.values(), values or (), strict=False):
+            dial.show_value(value)
+
+
+class Fitting(QWidget):
+    """How an opened file was brought into the problem's frame, in words and as a picture."""
+
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self.session, self.text = session, plain_label()
+        layout = QVBoxLayout(self)
+        layout.setContentsMargins(0, 64, 0, 0)
+        layout.addWidget(self.text)
+        self.setToolTip("The outline as it lies in the file. The coloured edge was fitted.")
+        session.design_changed.connect(self._show)
+        self.hide()
+
+    def _show(self) -> None:
+        notes = self.session.design.shape.notes
+        more = [f"There are {len(notes) - 3} more such notes."] * (len(notes) > 3)
+        self.text.setText(" ".join([*notes[:3], *more]))
+        self.setVisible(bool(notes))
+        self.update()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            shape, marked = self.session.design.shape, self.session.shapes.REGION_LABELS
+            draw_outline(painter, (self.width(), 62), shape, marked, self.palette().text().color())

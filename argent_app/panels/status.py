@@ -1,0 +1,109 @@
+"""The bottom line: the value under the cursor, the last timing, and work under way."""
+
+import math
+from functools import partial
+
+import qtawesome
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import (
+    QHBoxLayout,
+    QLabel,
+    QProgressBar,
+    QSizePolicy,
+    QStatusBar,
+    QToolButton,
+    QWidget,
+)
+
+from argent.arrays import Floats
+from argent_app import jobs
+from argent_app.camera import Point
+from argent_app.display import values_of, variables
+from argent_app.frames import Frame
+from argent_app.session import Session
+from argent_app.workers import Lane
+
+
+class Activity(QWidget):
+    """One lane's progress. It shows only once the job has something to report."""
+
+    def __init__(self, lane: Lane) -> None:
+        super().__init__()
+        self.lane = lane
+        self.label = QLabel(textFormat=Qt.TextFormat.PlainText)
+        self.bar = QProgressBar(textVisible=False)
+        self.bar.setFixedSize(110, 12)
+        self.cancel = QToolButton(autoRaise=True)
+        self.cancel.setToolTip(f"Stop {lane.title.lower()}")
+        self.cancel.setIcon(qtawesome.icon("mdi6.close"))
+        layout = QHBoxLayout(self)
+        layout.setContentsMargins(6, 0, 0, 0)
+        for part in (self.label, self.bar, self.cancel):
+            layout.addWidget(part)
+        lane.progressed.connect(self._show)
+        lane.busy_changed.connect(self._reset)
+        self._reset()
+
+    def _show(self, fraction: float, text: str) -> None:
+        self.bar.setValue(round(100 * fraction))
+        if text:
+            self.label.setText(text)
+        self.show()
+
+    def _reset(self) -> None:
+        self.label.setText(self.lane.title)
+        self.hide()
+
+
+class Status(QStatusBar):
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self.session = session
+        self._point: Point | None = None
+        self.readout, self.timing = QLabel(textFormat=Qt.TextFormat.PlainText), QLabel()
+        self.readout.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        self.readout.setMinimumHeight(QToolButton().sizeHint().height() + 2)
+        self.addWidget(self.readout, 1)
+        self.addPermanentWidget(self.timing)
+        self.activities = {lane: Activity(lane) for lane in session.lanes}
+        for lane, activity in self.activities.items():
+            activity.cancel.clicked.connect(partial(self._stop, lane))
+            self.addPermanentWidget(activity)
+            activity.hide()
+        session.frame_changed.connect(self._show_frame)
+        session.announced.connect(self._announce)
+
+    def probe(self, point: Point | None) -> None:
+        """Show the exact values at a point, not those of the nearest pixel."""
+        self._point, frame = point, self.session.frame
+        if point is None or frame is None:
+            self.session.probing.cancel()
+            self.readout.clear()
+        else:
+            job = partial(jobs.probe, [a for a in (frame.answer, frame.truth) if a], point)
+            self.session.probing.submit(job, partial(self._show_values, frame, point), brief=True)
+
+    def _stop(self, lane: Lane, checked: bool = False) -> None:
+        self.session.stop(lane)
+
+    def _announce(self, text: str) -> None:
+        self.showMessage(text, 6000)
+
+    def _show_frame(self) -> None:
+        frame = self.session.frame
+        assert frame
+        took = f"{frame.seconds:.1f} s" if frame.seconds > 1 else f"{1000 * frame.seconds:.0f} ms"
+        self.timing.setText(f"{'Preview: ' * frame.preview}{frame.count:,} points in {took}")
+        self.probe(None if frame.preview else self._point)
+
+    def _show_values(self, frame: Frame, point: Point, found: list[dict[str, Floats]]) -> None:
+        problem, name = frame.answer.problem, frame.display.field
+        parts = [f"{axis} = {value:.5g}" for axis, value in zip(problem.axes, point, strict=True)]
+        model, *solver = (float(values_of(problem, fields, name)[0]) for fields in found)
+        if math.isfinite(model):
+            parts.append(f"{name} = {model:.4g} {variables(problem)[name].unit}")
+            parts += [f"solver {value:.4g}, error {model - value:+.2g}" for value in solver]
+            parts += [
+                f"{other} = {values[0]:.4g}" for other, values in found[0].items() if other != name
+            ]
+        self.readout.setText("    ".join(parts))

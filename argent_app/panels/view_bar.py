@@ -1,0 +1,104 @@
+"""Above the view: which field, which panels, and what is drawn over them."""
+
+from functools import partial
+from typing import get_args
+
+from PySide6.QtWidgets import (
+    QButtonGroup,
+    QCheckBox,
+    QComboBox,
+    QHBoxLayout,
+    QLabel,
+    QToolButton,
+    QVBoxLayout,
+    QWidget,
+)
+
+from argent_app.display import ErrorKind, Mode, variables
+from argent_app.frames import RELATIVE_FLOOR
+from argent_app.panels.parts import NumberBox, chooser
+from argent_app.session import Session
+
+_MODE_TIPS = {
+    "prediction": "The model's field",
+    "reference": "The solver's field. This runs the solver if need be",
+    "error": "The model's error against the solver",
+    "all": "Prediction, reference and error side by side",
+}
+
+
+class ViewBar(QWidget):
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self.session = session
+        self.field = chooser("The field to show")
+        for name, variable in variables(session.problem).items():
+            self.field.addItem(variable.label, name)
+        self.error = chooser(
+            "Signed is model − solver. Relative is a share of the solver's local value, "
+            f"taken as at least {RELATIVE_FLOOR:.0%} of its root mean square."
+        )
+        for kind in get_args(ErrorKind):
+            self.error.addItem(f"{kind.capitalize()} error", kind)
+        for name, box in (("field", self.field), ("error", self.error)):
+            box.activated.connect(partial(self._choose, name, box))
+
+        top, group = QHBoxLayout(), QButtonGroup(self)
+        top.addWidget(self.field)
+        top.addStretch()
+        self.modes: dict[str, QToolButton] = {}
+        for mode in get_args(Mode):
+            button = QToolButton()
+            button.setText(mode.capitalize())
+            button.setToolTip(_MODE_TIPS[mode])
+            button.setCheckable(True)
+            button.setMinimumWidth(64)
+            button.clicked.connect(partial(self._set_mode, mode))
+            group.addButton(button)
+            top.addWidget(button)
+            self.modes[mode] = button
+        top.addStretch()
+        top.addWidget(self.error)
+
+        bottom = QHBoxLayout()
+        flow = ("streamlines", "arrows") if session.problem.velocity else ()
+        self.overlays = {name: QCheckBox(name.capitalize()) for name in ("contours", *flow)}
+        for name, check in self.overlays.items():
+            check.clicked.connect(partial(self._toggle, name, check))
+            bottom.addWidget(check)
+        self.clip = NumberBox(0, 20, 0.5, " %")
+        self.clip.setToolTip("Leave this share of the largest values out of the colour range")
+        self.clip.valueChanged.connect(self._set_clip)
+        bottom.addStretch()
+        bottom.addWidget(QLabel("Clip colours"))
+        bottom.addWidget(self.clip)
+
+        layout = QVBoxLayout(self)
+        layout.setContentsMargins(4, 4, 4, 4)
+        layout.setSpacing(3)
+        layout.addLayout(top)
+        layout.addLayout(bottom)
+        session.display_changed.connect(self._show)
+        self._show()
+
+    def _choose(self, name: str, box: QComboBox, index: int) -> None:
+        self.session.show(**{name: box.itemData(index)})
+
+    def _set_mode(self, mode: str, checked: bool = True) -> None:
+        self.session.show(mode=mode)
+
+    def _toggle(self, name: str, check: QCheckBox, checked: bool = True) -> None:
+        self.session.show(**{name: check.isChecked()})
+
+    def _set_clip(self, percent: float) -> None:
+        self.session.show(clip=percent)
+
+    def _show(self) -> None:
+        display = self.session.display
+        self.field.setCurrentIndex(self.field.findData(display.field))
+        self.error.setCurrentIndex(self.error.findData(display.error))
+        self.error.setEnabled("error" in display.kinds)
+        self.modes[display.mode].setChecked(True)
+        for name, check in self.overlays.items():
+            check.setChecked(getattr(display, name))
+        self.clip.show_value(display.clip)

@@ -1,0 +1,177 @@
+"""A clear sheet over the scene. It takes the mouse and the keys, and holds the camera."""
+
+import numpy as np
+from PySide6.QtCore import QEvent, QPointF, Qt, QTimer, Signal
+from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QResizeEvent, QWheelEvent
+from PySide6.QtWidgets import QWidget
+
+from argent_app.camera import Camera, Size
+from argent_app.display import Kind
+from argent_app.session import Session
+from argent_app.tools import TOOLS, Pointer, Select
+from argent_app.views.marks import Marks
+
+_REACH = 9.0  # pixels within which a click hits a point or a wall
+_REST = 120  # milliseconds after the last pan or zoom before the view is evaluated again
+Button = Qt.MouseButton
+
+
+class Canvas(QWidget):
+    camera_changed = Signal()
+    tool_changed = Signal(str)
+    #: The point of the plane under the cursor, or None.
+    hovered = Signal(object)
+
+    def __init__(self, session: Session, parent: QWidget) -> None:
+        super().__init__(parent)
+        self.session, self.tool = session, TOOLS["select"](session)
+        self.camera = Camera.over(session.design.shape.bounds)
+        self.kinds: tuple[Kind, ...] = session.display.kinds
+        self._panel = 0  # that the cursor is in, or in which a drag began
+        self.show_line = True
+        self._dragging = False
+        self._panning: QPointF | None = None
+        self._rest = QTimer(self, singleShot=True, interval=_REST)
+        self._rest.timeout.connect(self._evaluate_view)
+        self.setMouseTracking(True)
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        session.design_changed.connect(self._follow_design)
+        session.selection_changed.connect(self.update)
+        session.design_replaced.connect(self._take_new_design)
+
+    @property
+    def panel_size(self) -> Size:
+        return max(self.width(), 1) / len(self.kinds), max(self.height(), 1)
+
+    def pixel_of(self, point: tuple[float, float], panel: int = 0) -> QPointF:
+        x, y = self.camera.to_pixels(np.array(point), self.panel_size)
+        return QPointF(x + panel * self.panel_size[0], y)
+
+    def use(self, name: str) -> None:
+        self.tool.cancel()
+        if name in ("polygon", "spline"):  # new walls need room
+            self.look(Camera.over(np.array(self.session.shapes.DRAWING_AREA)))
+        self._take_up(name)
+        self.setFocus()
+
+    def look(self, camera: Camera) -> None:
+        self.camera = camera
+        self._rest.start()
+        self.camera_changed.emit()
+        self.update()
+
+    def fit(self) -> None:
+        self.look(Camera.over(self.session.design.shape.bounds))
+
+    def zoom(self, factor: float, about: tuple[float, float] | None = None) -> None:
+        size = float(np.ptp(self.session.design.shape.bounds, axis=0).max())
+        self.look(self.camera.zoomed(factor, about or self.camera.centre, size))
+
+    def arrange(self, kinds: tuple[Kind, ...]) -> None:
+        if len(kinds) != len(self.kinds):
+            self._rest.start()
+        self.kinds, self._panel = kinds, min(self._panel, len(kinds) - 1)
+
+    def _take_up(self, name: str) -> None:
+        self.tool, self._dragging = TOOLS[name](self.session), False
+        self.setCursor(
+            Qt.CursorShape.ArrowCursor if name == "select" else Qt.CursorShape.CrossCursor
+        )
+        self.tool_changed.emit(name)
+        self.update()
+
+    def _take_new_design(self) -> None:
+        self._take_up("select")
+        self.fit()
+
+    def _follow_design(self) -> None:
+        # Undo, or any other finished change, ends a drawing that was begun on the design before it.
+        if not self.session.history.in_gesture and self.tool.begun:
+            self._take_up("select")
+        self.update()
+
+    def _evaluate_view(self) -> None:
+        self.session.show(window=self.camera.window(self.panel_size))
+
+    def _after_input(self) -> None:
+        if self.tool.done:
+            self._take_up("select")
+        self.update()
+
+    def _pointer(self, event: QMouseEvent | QWheelEvent) -> Pointer:
+        size, at = self.panel_size, event.position()
+        if not self._dragging:
+            self._panel = min(max(int(at.x() // size[0]), 0), len(self.kinds) - 1)
+        point = self.camera.to_plane((at.x() - self._panel * size[0], at.y()), size)
+        shift = bool(event.modifiers() & Qt.KeyboardModifier.ShiftModifier)
+        return Pointer(point, _REACH / self.camera.scale(size), shift)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        if self._dragging:
+            return
+        if event.button() == Button.LeftButton and self.tool.press(self._pointer(event)):
+            self._dragging = True
+        else:
+            self._panning = event.position()
+        self._after_input()
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        if self._panning is not None:
+            step, self._panning = event.position() - self._panning, event.position()
+            self.look(self.camera.panned((step.x(), step.y()), self.panel_size))
+            return
+        pointer = self._pointer(event)
+        self.tool.move(pointer, self._dragging)
+        if not self._dragging:
+            self.hovered.emit(pointer.at)
+            if isinstance(self.tool, Select):
+                shapes = Qt.CursorShape
+                self.setCursor(
+                    shapes.SizeAllCursor if self.tool.hit(pointer) else shapes.ArrowCursor
+                )
+                return
+        self._after_input()
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        if self._dragging and event.button() == Button.LeftButton:
+            self.tool.release(self._pointer(event))
+            self._dragging = False
+        self._panning = None
+        self._after_input()
+
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        if event.button() == Button.LeftButton:
+            self.tool.double_click(self._pointer(event))
+            self._after_input()
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        self.zoom(1.25 ** (event.angleDelta().y() / 120), self._pointer(event).at)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        keys = Qt.Key
+        actions = {
+            keys.Key_Return: self.tool.accept,
+            keys.Key_Enter: self.tool.accept,
+            keys.Key_Escape: self.tool.cancel,
+            keys.Key_Delete: self.tool.delete,
+            keys.Key_Backspace: self.tool.delete,
+        }
+        if action := actions.get(keys(event.key())):
+            action()
+            self._after_input()
+        else:
+            super().keyPressEvent(event)
+
+    def leaveEvent(self, event: QEvent) -> None:
+        self.hovered.emit(None)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.look(self.camera)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            marks = Marks(painter, self.palette(), self.camera, self.panel_size)
+            for kind in self.kinds:
+                marks.draw(self.session, self.tool, kind == self.kinds[0], self.show_line)
+                painter.translate(self.panel_size[0], 0)

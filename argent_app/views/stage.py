@@ -1,0 +1,98 @@
+"""The panels with their headings and colour bars, and the trust warning across them."""
+
+from PySide6.QtCore import QEvent, Qt
+from PySide6.QtGui import QPalette
+from PySide6.QtWidgets import QGridLayout, QHBoxLayout, QLabel, QSizePolicy, QVBoxLayout, QWidget
+
+from argent_app.panels.parts import plain_label
+from argent_app.session import Session
+from argent_app.views.canvas import Canvas
+from argent_app.views.colour_bar import ColourBar
+from argent_app.views.inks import TRUST
+from argent_app.views.scene import Scene
+
+_HEADINGS = {"prediction": "Prediction", "reference": "Reference (solver)", "error": "Error"}
+
+
+class Stage(QWidget):
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self.session = session
+        self.setBackgroundRole(QPalette.ColorRole.Base)
+        self.setAutoFillBackground(True)
+        self.scene = Scene(self)
+        self.canvas = Canvas(session, self)
+        self.headings = [QLabel(alignment=Qt.AlignmentFlag.AlignCenter) for _ in _HEADINGS]
+        self.bars = [ColourBar() for _ in _HEADINGS]
+        # Both lie over the view, so that their coming and going does not move the shape.
+        self.warning, self.complaint = plain_label(), plain_label()
+        over = QVBoxLayout(self.canvas)
+        over.setContentsMargins(48, 2, 48, 26)
+        over.addWidget(self.warning)
+        over.addStretch()
+        over.addWidget(self.complaint)
+        for label in (self.warning, self.complaint):
+            label.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
+            label.setAlignment(Qt.AlignmentFlag.AlignCenter)
+            label.hide()
+        self.complaint.setStyleSheet(_banner("#3c4043"))
+
+        above, below = QHBoxLayout(), QHBoxLayout()
+        for heading, bar in zip(self.headings, self.bars, strict=True):
+            heading.setStyleSheet("font-weight: bold; padding: 3px")
+            heading.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+            above.addWidget(heading, 1)
+            below.addWidget(bar, 1)
+        layout = QGridLayout(self)
+        layout.setContentsMargins(0, 0, 0, 0)
+        layout.setSpacing(0)
+        layout.addLayout(above, 0, 0)
+        layout.addWidget(self.scene, 1, 0)
+        layout.addWidget(self.canvas, 1, 0)
+        layout.addLayout(below, 2, 0)
+        layout.setRowStretch(1, 1)
+        layout.setRowMinimumHeight(1, 200)
+
+        self.canvas.camera_changed.connect(self._look)
+        session.frame_changed.connect(self._show_frame)
+        session.complained.connect(self._show_complaint)
+
+    def _look(self) -> None:
+        self.scene.look(self.canvas.camera, self.canvas.panel_size, self.palette().base().color())
+
+    def _show_frame(self) -> None:
+        frame = self.session.frame
+        assert frame
+        kinds = frame.display.kinds
+        for index, (heading, bar) in enumerate(zip(self.headings, self.bars, strict=True)):
+            heading.setVisible(index < len(kinds))
+            bar.setVisible(index < len(kinds))
+            if index < len(kinds):
+                panel = frame.panels.get(kinds[index])
+                heading.setText(_HEADINGS[kinds[index]] + ("" if panel else ": not solved"))
+                bar.show_scale(*((panel.scale, panel.title) if panel else (None,)))
+        trust = (frame.truth if frame.truth and kinds == ("reference",) else frame.answer).trust
+        self.warning.setVisible(trust.level != "high")
+        if trust.level != "high":
+            more = f" (and {len(trust.reasons) - 1} more)" * (len(trust.reasons) > 1)
+            self.warning.setText(f"{trust.level.capitalize()} trust. {trust.reasons[0]}{more}")
+            if self.warning.styleSheet() != (style := _banner(TRUST[trust.level])):
+                self.warning.setStyleSheet(style)
+        self.canvas.arrange(kinds)
+        self.scene.show_frame(frame, kinds, self.devicePixelRatioF())
+        self._look()
+        self.canvas.update()
+
+    def _show_complaint(self, text: str) -> None:
+        # A file's name keeps its own letter case.
+        named = ": " in text and " " not in text.partition(": ")[0].rpartition(".")[2]
+        self.complaint.setText(text if named else text[:1].upper() + text[1:])
+        self.complaint.setVisible(bool(text))
+
+    def changeEvent(self, event: QEvent) -> None:
+        if event.type() == QEvent.Type.PaletteChange and self.isVisible():
+            self._look()
+
+
+def _banner(colour: str) -> str:
+    return f"background: {colour}; color: white; padding: 5px 10px; border-radius: 4px"
