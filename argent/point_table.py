@@ -19,6 +19,8 @@ _SEPARATORS = (";", "\t", ",", "|", " ")
 _SAMPLE = 200  # rows that decide the separator and the columns
 _GROUPED = re.compile(r"[-+]?[1-9]\d{0,2}([.,])\d{3}")  # 1,250 is 1.25 or 1250
 _AXIS = re.compile(r"(?:(?:position|pos|point|coord\w*?)[\W_]*)?([xyz])(?:[\W_].*)?")
+_PAIR = re.compile(r"\s*[(\[]([^()\[\]]*)[)\]],?\s*")  # (x, y), as programs print it
+_COMMENT = re.compile(r"//|%|#(?![A-Z¡][A-Z/0]*[!?]|N/?[ADV]$)")  # but #DIV/0! is a broken cell
 Row = tuple[int, list[str]]  # a line's number and its cells
 
 
@@ -47,6 +49,8 @@ def read_points(path: Path, axes: Sequence[str], limit: int) -> Floats:
 def number(cell: str) -> float | None:
     """A cell's value, with a decimal point or a decimal comma."""
     cell = cell.replace("\N{MINUS SIGN}", "-")
+    if cell.startswith("(") and cell.endswith(")"):  # a spreadsheet's negative number
+        cell = f"-{cell[1:-1]}"
     if "," in cell and "." in cell:  # the last mark is the decimal one
         cell = cell.replace("," if cell.rfind(".") > cell.rfind(",") else ".", "")
     try:
@@ -57,11 +61,12 @@ def number(cell: str) -> float | None:
 
 def _rows(lines: Sequence[str], separator: str) -> Iterator[Row]:
     for index, line in enumerate(lines, start=1):
+        line = pair[1] if (pair := _PAIR.fullmatch(line)) else line
         if separator == " ":
             cells = re.sub(r"\s+(?=[(\[][^\d-])", "", line).split()  # "x (mm)" is one heading
         else:
             cells = next(csv.reader([line], delimiter=separator, skipinitialspace=True))
-        cells = [cell.strip().strip("\"'()[]\ufeff") for cell in cells]
+        cells = [cell.strip().strip("\"'\ufeff") for cell in cells]
         if any(cells):
             yield index, cells
 
@@ -115,7 +120,7 @@ def _numbers(
     marks = _Marks(separator)
     prose = None  # text is a title before the numbers and a footer after them, but never among them
     for line, cells in rows:
-        if line <= header or cells[0].startswith(("#", "//", "%")):
+        if line <= header or _COMMENT.match(cells[0]):
             continue
         texts = [cells[column] if column < len(cells) else "" for column in columns]
         point = [number(text) for text in texts]
@@ -125,7 +130,7 @@ def _numbers(
                 f"{bad!r} is not a number." if bad else "a value is missing."
             )
             titled = not values and not header
-            begun = re.match(r"[-+.\d]|$", texts[0]) and not (titled and len(cells) == 1)
+            begun = re.match(r"[-+.\d#]|$", texts[0]) and not (titled and len(cells) == 1)
             if (begun or not titled) and any(value is not None for value in point):
                 raise InputError(fault)
             prose = prose or (fault if values else None)

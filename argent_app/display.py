@@ -22,8 +22,10 @@ class Display:
     field: str
     mode: Mode = "prediction"
     error: ErrorKind = "absolute"
-    #: The percentage of largest magnitudes that the colours leave out.
+    #: The percentage of largest magnitudes that the colours leave out, of the field and of its
+    #: error. An error's few peaks would otherwise leave the rest of its picture black.
     clip: float = 0.0
+    error_clip: float = 0.5
     contours: bool = False
     streamlines: bool = True
     arrows: bool = False

@@ -159,7 +159,9 @@ class Painter:
             elif kind == "error" and "reference" in results:
                 size = _root_mean_square(results["reference"].answer, display.field)
                 error = error_of(values["prediction"], values["reference"], display.error, size)
-                scale = Scale.fitted([error], display.error == "signed", display.clip, "magma")
+                scale = Scale.fitted(
+                    [error], display.error == "signed", display.error_clip, "magma"
+                )
                 title = _error_title(variable, display.error)
                 panels[kind] = _panel(display, grid, error, scale, title, [])
         return panels

@@ -10,7 +10,7 @@ from argent.arrays import Floats, Integers
 from argent.grid import Grid
 
 _FINEST = 512  # points a side; lines from more would look no different
-_STREAMLINES, _ARROWS = 22, 24
+_STREAMLINES, _ARROWS = 18, 24
 #: Where the flow is slower than this share of the fastest in view, its direction is left undrawn:
 #: a model's error is as large as the flow there.
 STILL = 1e-3

@@ -54,7 +54,7 @@ class Lane(QObject):
         self.title = title
         self._pool = ThreadPoolExecutor(1, title)
         self._tickets: list[Ticket] = []  # of unfinished jobs, oldest first
-        self._brief = False
+        self._brief = self._closed = False
         self._posted.connect(self._receive, Qt.ConnectionType.QueuedConnection)
 
     @property
@@ -67,6 +67,8 @@ class Lane(QObject):
         A `brief` job lets a brief one that has started finish. Otherwise a drag that asks for
         previews faster than they come would never show one.
         """
+        if self._closed:  # a timer may still fire after the window has gone
+            return
         was_busy = self.busy
         for ticket in list(self._tickets):
             if not (brief and self._brief and ticket.started.is_set()):
@@ -87,6 +89,7 @@ class Lane(QObject):
             self.busy_changed.emit(False)
 
     def close(self) -> None:
+        self._closed = True
         self.cancel()
         self._pool.shutdown(cancel_futures=True)
 

@@ -113,9 +113,9 @@ def _changed(part: _Part, table: Mapping[str, Any]) -> _Part:
 
 def _checked(name: str, value: Any, kind: Any) -> Any:
     if get_origin(kind) is Literal:
-        if value not in get_args(kind):
+        if str(value).lower() not in get_args(kind):
             raise InputError(f"{name} must be one of {', '.join(get_args(kind))}, not {value!r}.")
-        return value
+        return value.lower()
     if get_origin(kind) is tuple:
         values = value if isinstance(value, list | tuple) and value else [value]
         return tuple(_checked(name, item, float) for item in values)

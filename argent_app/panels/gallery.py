@@ -20,7 +20,7 @@ class Gallery(QListWidget):
         self.setResizeMode(QListWidget.ResizeMode.Adjust)
         self.setFrameShape(QListWidget.Shape.NoFrame)
         self.setIconSize(_ICON)
-        self.setGridSize(_ICON + QSize(22, self.fontMetrics().height() + 12))
+        self.setGridSize(_ICON + QSize(28, self.fontMetrics().height() + 12))
         for name, sketch in session.shapes.EXAMPLES.items():
             QListWidgetItem(self._icon(session.shapes.from_sketch(sketch)), name, self)
         self.itemClicked.connect(self._choose)

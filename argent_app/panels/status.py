@@ -63,6 +63,7 @@ class Status(QStatusBar):
         self.readout, self.timing = QLabel(textFormat=Qt.TextFormat.PlainText), QLabel()
         self.readout.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         self.readout.setMinimumHeight(QToolButton().sizeHint().height() + 2)
+        self.readout.setIndent(8)
         self.addWidget(self.readout, 1)
         self.addPermanentWidget(self.timing)
         self.activities = {lane: Activity(lane) for lane in session.lanes}

@@ -66,12 +66,14 @@ class ViewBar(QWidget):
         for name, check in self.overlays.items():
             check.clicked.connect(partial(self._toggle, name, check))
             bottom.addWidget(check)
-        self.clip = NumberBox(0, 20, 0.5, " %")
-        self.clip.setToolTip("Leave this share of the largest values out of the colour range")
-        self.clip.valueChanged.connect(self._set_clip)
         bottom.addStretch()
-        bottom.addWidget(QLabel("Clip colours"))
-        bottom.addWidget(self.clip)
+        self.clips = {name: NumberBox(0, 20, 0.5, " %") for name in ("clip", "error_clip")}
+        for (name, clip), title in zip(self.clips.items(), ("Clip field", "error"), strict=True):
+            clip.setToolTip("Leave this share of the largest values out of the colour range")
+            clip.setFixedWidth(9 * self.fontMetrics().horizontalAdvance("0"))
+            clip.valueChanged.connect(partial(self._set_clip, name))
+            bottom.addWidget(QLabel(title))
+            bottom.addWidget(clip)
 
         layout = QVBoxLayout(self)
         layout.setContentsMargins(4, 4, 4, 4)
@@ -90,8 +92,8 @@ class ViewBar(QWidget):
     def _toggle(self, name: str, check: QCheckBox, checked: bool = True) -> None:
         self.session.show(**{name: check.isChecked()})
 
-    def _set_clip(self, percent: float) -> None:
-        self.session.show(clip=percent)
+    def _set_clip(self, name: str, percent: float) -> None:
+        self.session.show(**{name: percent})
 
     def _show(self) -> None:
         display = self.session.display
@@ -101,4 +103,6 @@ class ViewBar(QWidget):
         self.modes[display.mode].setChecked(True)
         for name, check in self.overlays.items():
             check.setChecked(getattr(display, name))
-        self.clip.show_value(display.clip)
+        for name, clip in self.clips.items():
+            clip.show_value(getattr(display, name))
+        self.clips["error_clip"].setEnabled(self.error.isEnabled())

@@ -173,5 +173,5 @@ class Canvas(QWidget):
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             marks = Marks(painter, self.palette(), self.camera, self.panel_size)
             for kind in self.kinds:
-                marks.draw(self.session, self.tool, kind == self.kinds[0], self.show_line)
+                marks.draw(self.session, self.tool, kind, self.show_line)
                 painter.translate(self.panel_size[0], 0)

@@ -5,15 +5,18 @@ from collections.abc import Mapping
 import numpy as np
 import shapely
 from matplotlib.ticker import MaxNLocator
+from pyqtgraph.functions import arrayToQPath
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QPainter, QPainterPath, QPalette
+from PySide6.QtGui import QColor, QPainter, QPainterPath, QPalette, QPen
 
 from argent.arrays import Floats
 from argent.geometry.outline import Outline
 from argent.geometry.sketch import Sketch, flatten
 from argent_app import editing
 from argent_app.camera import Camera, Size
+from argent_app.display import Kind
 from argent_app.editing import Handle
+from argent_app.frames import Panel
 from argent_app.session import Session
 from argent_app.tools import Select, Tool
 from argent_app.views.inks import ACCENT, CHOSEN, REFUSED, path_of, pen
@@ -26,12 +29,15 @@ class Marks:
         self.painter, self.camera, self.size = painter, camera, size
         self.ink, self.faint = palette.text().color(), palette.placeholderText().color()
 
-    def draw(self, session: Session, tool: Tool, editable: bool, show_line: bool) -> None:
+    def draw(self, session: Session, tool: Tool, kind: Kind, show_line: bool) -> None:
+        editable = not session.frame or kind == session.frame.display.kinds[0]
         self.painter.setClipRect(QRectF(0, 0, *self.size))
         if session.snap and editable:
             self._snap_grid(session.snap)
         self._rulers()
         if frame := session.frame:
+            if panel := frame.panels.get(kind):
+                self._overlays(panel)
             self._walls(frame.design.shape, session.shapes.REGION_LABELS)
             if frame.profile and show_line:
                 self._stroke(
@@ -67,6 +73,24 @@ class Marks:
         closed: bool = True,
     ) -> None:
         self.painter.strokePath(self._path(lines, closed), pen(colour, width, dashed))
+
+    def _overlays(self, panel: Panel) -> None:
+        dark_field = panel.scale.low >= 0
+        ink = QColor(255, 255, 255) if dark_field else QColor(20, 20, 20)
+        grey = QColor(255, 170, 170) if panel.scale.colours == "viridis" else QColor(130, 130, 130)
+        styles = (
+            (panel.contours, grey, 220),
+            (panel.streamlines, ink, 150),
+            (panel.arrows, ink, 255),
+        )
+        for lines, colour, alpha in styles:
+            if lines and len(lines.points):
+                joined = np.ones(len(lines.points), dtype=bool)
+                joined[lines.offsets[1:] - 1] = False
+                path = arrayToQPath(*self._pixels(lines.points).T, connect=joined)
+                colour.setAlpha(alpha)
+                # Qt strokes a hairline many times faster than any wider line.
+                self.painter.strokePath(path, QPen(colour, 0))
 
     def _walls(self, outline: Outline, labels: Mapping[str, str]) -> None:
         self._stroke(list(outline.rings), self.ink, 1.5)
@@ -113,12 +137,12 @@ class Marks:
     def _rulers(self) -> None:
         (width, height), window = self.size, np.array(self.camera.window(self.size))
         self.painter.setPen(self.faint)
-        count = max(width / 80, 2)
+        count = max(width / 80, 4)
         step = np.diff(MaxNLocator(int(count), steps=[1, 2, 5, 10]).tick_values(*window[:, 0]))[0]
         for axis, (first, last) in enumerate(window.T / step):
             for value in np.arange(np.ceil(first), last) * step:
                 x, y = self._pixels(np.array([value, value]))
-                text = f"{round(value, 9) + 0.0:g}"
+                text = f"{round(value, 9) + 0.0:g}".replace("-", "−")
                 if axis == 0 and 40 < x < width - 20:
                     self.painter.drawLine(QPointF(x, height), QPointF(x, height - 4))
                     self.painter.drawText(

@@ -10,9 +10,7 @@ from vtkmodules.vtkRenderingCore import vtkActor, vtkPolyDataMapper, vtkRenderer
 
 from argent.arrays import Floats
 from argent_app.camera import Camera
-from argent_app.display import Kind
 from argent_app.frames import Frame, Panel
-from argent_app.overlays import Lines
 
 _PANELS = 3
 
@@ -21,21 +19,21 @@ class Scene(QtInteractor):
     """It takes no input of its own: the canvas on top of it does."""
 
     def __init__(self, parent: QWidget) -> None:
-        super().__init__(parent, shape=(1, _PANELS), border=False, multi_samples=4, lighting="none")
+        super().__init__(parent, shape=(1, _PANELS), border=False, multi_samples=0, lighting="none")
         self.setAcceptDrops(False)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.ungrabGesture(Qt.GestureType.PinchGesture)
         self.link_views()
-        self._layers = [_Layers(renderer) for renderer in self.renderers]
+        self._pictures = [_Picture(renderer) for renderer in self.renderers]
 
-    def show_frame(self, frame: Frame, kinds: tuple[Kind, ...], ratio: float) -> None:
-        """`ratio` is the screen's pixels for each of Qt's."""
-        for index, (renderer, layers) in enumerate(zip(self.renderers, self._layers, strict=True)):
-            renderer.SetDraw(index < len(kinds))
-            if index < len(kinds):
+    def show_frame(self, frame: Frame) -> None:
+        kinds = frame.display.kinds
+        for index, renderer in enumerate(self.renderers):
+            renderer.SetDraw(shown := index < len(kinds))
+            if shown:
                 renderer.SetViewport(index / len(kinds), 0, (index + 1) / len(kinds), 1)
-            layers.show(
-                frame, frame.panels.get(kinds[index]) if index < len(kinds) else None, ratio
+            self._pictures[index].show(
+                frame.triangles, frame.panels.get(kinds[index]) if shown else None
             )
 
     def look(self, camera: Camera, panel: tuple[float, float], background: QColor) -> None:
@@ -51,64 +49,30 @@ class Scene(QtInteractor):
         self.update()
 
 
-class _Layers:
-    """The picture is a texture on the domain's own triangles, so walls are sharp at any zoom."""
+class _Picture:
+    """A texture on the domain's own triangles, so that walls are sharp at any zoom."""
 
     def __init__(self, renderer: vtkRenderer) -> None:
-        self.picture, *self.lines = (vtkActor() for _ in range(4))
-        for actor in (self.picture, *self.lines):
-            actor.SetMapper(vtkPolyDataMapper())
-            actor.GetProperty().LightingOff()
-            actor.VisibilityOff()
-            renderer.AddActor(actor)
-        self.picture.ForceOpaqueOn()
-        self.texture = pv.Texture()
+        self.actor, self.texture = vtkActor(), pv.Texture()
         self.texture.interpolate = True
         self.texture.wrap = pv.Texture.WrapType.CLAMP_TO_EDGE
-        self.picture.SetTexture(self.texture)
+        self.actor.SetMapper(vtkPolyDataMapper())
+        self.actor.SetTexture(self.texture)
+        self.actor.GetProperty().LightingOff()
+        self.actor.ForceOpaqueOn()
+        self.actor.VisibilityOff()
+        renderer.AddActor(self.actor)
 
-    def show(self, frame: Frame, panel: Panel | None, ratio: float) -> None:
-        for actor in (self.picture, *self.lines):
-            actor.VisibilityOff()
+    def show(self, triangles: Floats, panel: Panel | None) -> None:
+        self.actor.SetVisibility(panel is not None)
         if panel is None:
             return
         rows, columns = panel.image.shape[:2]
         image = pv.ImageData(dimensions=(columns, rows, 1))
         image.point_data["colours"] = panel.image.reshape(-1, 4)
         self.texture.SetInputDataObject(image)
-        corners = frame.triangles.reshape(-1, 2)
-        mesh = pv.PolyData.from_regular_faces(
-            _lifted(corners, 0), np.arange(len(corners)).reshape(-1, 3)
-        )
+        corners = triangles.reshape(-1, 2)
+        faces = np.arange(len(corners)).reshape(-1, 3)
+        mesh = pv.PolyData.from_regular_faces(np.pad(corners, ((0, 0), (0, 1))), faces)
         mesh.active_texture_coordinates = (corners - panel.extent[0]) / np.ptp(panel.extent, axis=0)
-        _draw(self.picture, mesh)
-
-        ink = (0.12, 0.12, 0.12) if panel.scale.low < 0 else (1.0, 1.0, 1.0)
-        styles = [
-            (
-                panel.contours,
-                (0.55, 0.55, 0.55) if panel.scale.colours == "magma" else (0.0, 0.0, 0.0),
-                0.8,
-            ),
-            (panel.streamlines, ink, 0.9),
-            (panel.arrows, ink, 1.4),
-        ]
-        for actor, (lines, colour, width) in zip(self.lines, styles, strict=True):
-            if lines and len(lines.points):
-                actor.GetProperty().SetColor(*colour)
-                actor.GetProperty().SetLineWidth(width * ratio)
-                _draw(actor, _polylines(lines))
-
-
-def _draw(actor: vtkActor, mesh: pv.PolyData) -> None:
-    actor.GetMapper().SetInputDataObject(mesh)
-    actor.VisibilityOn()
-
-
-def _lifted(points: Floats, height: float) -> Floats:
-    return np.column_stack([points, np.full(len(points), float(height))])
-
-
-def _polylines(lines: Lines) -> pv.PolyData:
-    cells = np.insert(np.arange(len(lines.points)), lines.offsets[:-1], np.diff(lines.offsets))
-    return pv.PolyData(_lifted(lines.points, 1), lines=cells)
+        self.actor.GetMapper().SetInputDataObject(mesh)

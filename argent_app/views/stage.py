@@ -79,7 +79,7 @@ class Stage(QWidget):
             if self.warning.styleSheet() != (style := _banner(TRUST[trust.level])):
                 self.warning.setStyleSheet(style)
         self.canvas.arrange(kinds)
-        self.scene.show_frame(frame, kinds, self.devicePixelRatioF())
+        self.scene.show_frame(frame)
         self._look()
         self.canvas.update()
 

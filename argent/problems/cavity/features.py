@@ -22,10 +22,12 @@ from argent.problems.cavity.coarse import (
     solve_coarse,
 )
 from argent.problems.cavity.splines import Axis, Grid
+from argent.problems.cavity.wedge import wedge_flow
 from argent.problems.scene import FeatureSet, Queries
 
 _PIXELS = 6  # per coarse cell, in the picture from which the coarse flow is interpolated
 _WALL_TOKENS = 96
+_WEDGE = 0.015  # about this close to a lid end, the wedge flow takes over from the coarse one
 _FAR = 0.3  # a corner that juts in matters no more beyond this distance
 
 
@@ -91,7 +93,12 @@ class CoarseScene:
 
         inward, down = torch.stack([x, 1 - x]), y.abs()
         radius = torch.hypot(inward, down)  # (2, n), to the lid's ends
-        bearing = torch.atan2(down + 1e-6, inward + 1e-6) / self._angles
+        bearing = torch.atan2(down + 1e-9, inward + 1e-9)
+        near = torch.nonzero(radius < 3 * _WEDGE, as_tuple=True)  # the end, and the point
+        polar = radius[near], bearing[near], self._angles[near[0], 0]
+        wedge = wedge_flow(*polar, 2 * near[0] - 1, self.reynolds)
+        share = torch.exp(-((radius[near] / _WEDGE) ** 2))
+        prior[:, near[1]] = torch.lerp(prior[:, near[1]], wedge, share)
         offsets = torch.hypot(x - self._jutting[:, :1], y - self._jutting[:, 1:])
         jutting = torch.cat([offsets + self._bluntness[:, None], torch.full_like(x, _FAR)[None]])
         jutting = jutting.amin(dim=0)
@@ -101,7 +108,7 @@ class CoarseScene:
                 torch.stack([wall, (wall + 0.003).log(), x, y, (down + 0.002).log()]),
                 (radius + 0.001).log(),
                 torch.exp(-radius / 0.03),
-                bearing.clamp(max=1.5),
+                (bearing / self._angles).clamp(max=1.5),
                 self._angles.log().expand(2, len(x)),
                 (jutting[None] + 0.005).log(),
                 normal,
@@ -118,6 +125,7 @@ class CoarseScene:
         )
         # Corrections are largest at the lid's ends, where pressure grows as 1 / (Re angle² radius).
         velocity_gain = 0.01 + (0.003 / (radius + 0.03)).sum(dim=0)
+        velocity_gain *= (radius / (radius + 0.005)).prod(dim=0)  # the ends themselves stand still
         strength = 0.001 + 3 / (self.reynolds * self._angles.clamp(0.2, 2.6) ** 2)
         pressure_gain = 0.003 + (strength * 0.012 / (radius + 0.006) ** 2).sum(dim=0)
         pressure_gain += 0.15 / (self.reynolds * (jutting + 0.01))
