@@ -81,7 +81,7 @@ class Surrogate:
                 )
             return np.concatenate([part.numpy() for part in parts])
 
-        trust = assess(self.checkpoint.ranges, checked, self._code.measures(shape), scene.doubts)
+        trust = assess(self.checkpoint.ranges, checked, self._code.measures(shape), scene.doubt)
         return Answer(self.problem, shape, checked, targets, trust)
 
     def _tensor(self, values: Floats) -> torch.Tensor:

@@ -1,6 +1,6 @@
 """How far a prediction can be trusted, judged by what its model was trained on."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Literal
 
@@ -52,9 +52,9 @@ class Ranges:
 
 
 def assess(
-    ranges: Ranges, inputs: Inputs, measures: Mapping[str, float], doubts: Sequence[str]
+    ranges: Ranges, inputs: Inputs, measures: Mapping[str, float], doubt: Trust | None
 ) -> Trust:
-    outside, rare = list(doubts), []
+    outside, rare = list[str](), list[str]()
     for name, span in ranges.inputs.items():
         for value in sorted({float(np.min(inputs[name])), float(np.max(inputs[name]))}):
             if not span.low <= value <= span.high:
@@ -69,6 +69,8 @@ def assess(
             )
         elif not span.usual_low - slack <= value <= span.usual_high + slack:
             rare.append(f"{said}, which few training shapes have.")
+    if doubt:
+        (outside if doubt.level == "low" else rare).extend(doubt.reasons)
     if outside:
         return Trust("low", tuple(outside))
     if rare:

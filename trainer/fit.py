@@ -147,7 +147,11 @@ def _measured(
     for split in ("validation", "test"):
         if split in data.splits:
             table = table_for(best, data, split)
-            errors[split] = summarise(case_errors(best.network, table), data, table)
+            with terminal.bar(f"Measuring the {split} shapes") as bar:
+                errors[split] = summarise(
+                    case_errors(best.network, table, None, bar.show), data, table
+                )
+                bar.show(1)
     best = replace(best, errors=errors, provenance=facts)
     best.save(run.model)
     with replacing(run.card) as draft:

@@ -1,12 +1,13 @@
 """A design, made ready for a network. One function builds it for training and for prediction."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, NamedTuple, Protocol
 
 from torch import Tensor
 
 from argent.arrays import Flags, Floats, Inputs
+from argent.trust import Trust
 
 
 class Queries(NamedTuple):
@@ -26,8 +27,8 @@ class Scene(Protocol):
     branch: list[Floats]  # one vector for each branch network
 
     @property
-    def doubts(self) -> Sequence[str]:
-        """Reasons, found while building the features, not to trust a prediction."""
+    def doubt(self) -> Trust | None:
+        """A reason, found while building the features, to trust a prediction less."""
 
     def at(self, points: Floats) -> Queries:
         """The features of points in the domain. Each depends on its own point alone."""

@@ -39,6 +39,8 @@ class CoarseFlow:
     pressure: Floats
     distance: Floats  # smoothed by the splines, so that its gradient is a smooth wall normal
     converged: bool
+    #: How much the second grid changed the velocity, as a share of it. It foretells the error.
+    change: float
 
 
 def solve_coarse(outline: Outline, reynolds: float) -> CoarseFlow:
@@ -59,14 +61,12 @@ def solve_coarse(outline: Outline, reynolds: float) -> CoarseFlow:
     wanted = zip(along, density, first.strain_along(stream, along), strict=True)
     cells = _Cells(outline, *(_edges(a, d / d.sum() + s / s.sum(), CELLS) for a, d, s in wanted))
     before = Grid(Axis(first.x_edges, cells.x, 0), Axis(first.y_edges, cells.y, 0))
-    stream = cells.fit(before.evaluate(stream))
-    stream, converged = _newton(
-        _Stokes(outline, cells, reynolds), cells, stream, reynolds, _SETTLED
-    )
+    start = cells.fit(before.evaluate(stream))
+    stream, converged = _newton(_Stokes(outline, cells, reynolds), cells, start, reynolds, _SETTLED)
     pressure = _pressure(cells, stream, reynolds)
-    return CoarseFlow(
-        cells.x_edges, cells.y_edges, stream, pressure, cells.fit(cells.distance), converged
-    )
+    change = cells.speed(stream - start) / (cells.speed(stream) + 1e-30)
+    distance = cells.fit(cells.distance)
+    return CoarseFlow(cells.x_edges, cells.y_edges, stream, pressure, distance, converged, change)
 
 
 class _Cells:

@@ -24,17 +24,19 @@ from argent.problems.cavity.coarse import (
 from argent.problems.cavity.splines import Axis, Grid
 from argent.problems.cavity.wedge import wedge_flow
 from argent.problems.scene import FeatureSet, Queries
+from argent.trust import Trust
 
 _PIXELS = 6  # per coarse cell, in the picture from which the coarse flow is interpolated
 _WALL_TOKENS = 96
 _WEDGE = 0.015  # about this close to a lid end, the wedge flow takes over from the coarse one
+_ROUGH, _VERY_ROUGH = 0.06, 0.1  # chosen on validation shapes
 _FAR = 0.3  # a corner that juts in matters no more beyond this distance
 
 
 class DistanceScene:
     """The paper's inputs: signed distance and position, on a fixed cloud and at the queries."""
 
-    doubts = ()
+    doubt = None
 
     def __init__(self, outline: Outline, inputs: Inputs, cloud: Floats) -> None:
         self.outline, self.cloud_points = outline, cloud
@@ -57,7 +59,6 @@ class CoarseScene:
     def __init__(self, outline: Outline, inputs: Inputs, cloud: Floats) -> None:
         self.outline, self.reynolds = outline, float(inputs["Re"])
         self.flow = solve_coarse(outline, self.reynolds)
-        self.doubts = () if self.flow.converged else ("The coarse solve did not converge.",)
         self.branch = [np.array([self.reynolds / 300 - 1.8, np.log(self.reynolds / 450) * 1.6])]
         self._picture = _picture(self.flow)
         self._angles = torch.tensor(lid.corner_angles(outline), dtype=torch.float32)[:, None]
@@ -69,15 +70,32 @@ class CoarseScene:
         # The fixed cloud is stretched over the coarse grid, and joined by points on the walls.
         axes = zip(cloud.T, (self.flow.x_edges, self.flow.y_edges), strict=True)
         spread = np.column_stack([np.interp(c, np.linspace(0, 1, len(e)), e) for c, e in axes])
-        walls, _ = outline.along((np.arange(_WALL_TOKENS) + 0.5) / _WALL_TOKENS)
+        walls, segments = outline.along((np.arange(_WALL_TOKENS) + 0.5) / _WALL_TOKENS)
         self.cloud_points = np.concatenate([spread, walls])
         self.cloud_inside = outline.contains(self.cloud_points)
         # In the solid the coarse flow means nothing, so tokens there keep only their place.
-        features = self.at(self.cloud_points).features.clone()
+        features, prior, _ = self.at(self.cloud_points)
         solid = torch.from_numpy(~self.cloud_inside)
         features[solid, 0] *= -1
         features[solid, -11:] = 0
         self.cloud_features = features
+
+        # A coarse flow that slips along the walls, or changed much with its grid, is a poor start.
+        squares = prior[:, :2].square().sum(dim=1).numpy()
+        fluid = squares[: len(spread)][self.cloud_inside[: len(spread)]]
+        clear = np.linalg.norm(walls[:, None] - lid.CORNERS, axis=2).min(axis=1) > 0.04
+        still = squares[len(spread) :][clear & np.isin(segments, outline.regions["wall"])]
+        slip = np.sqrt(still.sum() / max(len(still), 1) * len(fluid) / (fluid.sum() + 1e-30))
+        self.roughness = float(np.sqrt(slip * self.flow.change))
+
+    @property
+    def doubt(self) -> Trust | None:
+        if not self.flow.converged:
+            return Trust("low", ("The coarse solve that the model corrects did not converge.",))
+        reason = "The coarse solve that the model corrects resolves this flow"
+        if self.roughness > _VERY_ROUGH:
+            return Trust("low", (f"{reason} badly. Narrow gaps and jets are the usual cause.",))
+        return Trust("medium", (f"{reason} only roughly.",)) if self.roughness > _ROUGH else None
 
     def at(self, points: Floats) -> Queries:
         def tensor(values: Floats) -> Tensor:

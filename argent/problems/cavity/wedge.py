@@ -11,8 +11,8 @@ def wedge_flow(
 ) -> Tensor:
     """u, v and p, (3, n), of Stokes flow in a wedge, slowed as the lid is towards its end.
 
-    `bearing` runs from 0 on the lid to `angle` on the wall. `side` is -1 on the left, 1 on the right.
-    The stream function is radius × f(bearing).
+    `bearing` runs from 0 on the lid to `angle` on the wall. `side` is -1 at the left end and 1 at
+    the right. The stream function is radius × f(bearing).
     """
     angle = angle.clamp(min=0.1)  # sharper than this, single precision loses the denominator
     bearing = torch.minimum(bearing, angle)
