@@ -1,0 +1,144 @@
+import os
+import sys
+import threading
+
+import pytest
+from PySide6.QtCore import QMimeData, QPoint, QPointF, Qt, QTimer, QUrl
+from PySide6.QtGui import QDragEnterEvent, QDropEvent, QWheelEvent
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication, QDialogButtonBox, QLineEdit
+
+from argent_app.launch import open_window
+
+LEFT, PLAIN = Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
+
+
+class User:
+    """Drives the real window with mouse and keys. Points are in the problem's frame."""
+
+    def __init__(self, qtbot, window):
+        self.qtbot, self.window, self.session = qtbot, window, window.session
+        self.complaints = []
+        self.session.complained.connect(self.complaints.append)
+
+    def __getattr__(self, name):
+        return getattr(self.window.workspace, name)
+
+    @property
+    def nodes(self):
+        return [[node[:2] for node in loop] for loop in self.session.design.sketch.loops]
+
+    @property
+    def complaint(self):
+        return self.stage.complaint.text() if self.stage.complaint.isVisible() else ""
+
+    def wait(self):
+        """Until all work is done, and the view shows the current design."""
+
+        def rested():
+            return not (
+                any(lane.busy for lane in self.session.lanes) or self.canvas._rest.isActive()
+            )
+
+        self.qtbot.waitUntil(rested, timeout=120_000)
+        assert self.session.frame.design is self.session.design
+        return self.session.frame
+
+    def _at(self, point, panel=0):
+        return self.canvas.pixel_of(point, panel).toPoint()
+
+    def move(self, point):
+        QTest.mouseMove(self.window.windowHandle(), self.canvas.mapTo(self.window, self._at(point)))
+
+    def click(self, point, modifier=PLAIN):
+        self.move(point)
+        QTest.mouseClick(self.canvas, LEFT, modifier, self._at(point))
+
+    def double_click(self, point):
+        self.click(point)
+        QTest.mouseDClick(self.canvas, LEFT, PLAIN, self._at(point))
+
+    def hold(self, start, *path):
+        QTest.mousePress(self.canvas, LEFT, PLAIN, self._at(start))
+        for point in path:
+            QTest.mouseMove(self.canvas, self._at(point))
+
+    def drag(self, start, *path):
+        self.hold(start, *path)
+        self.let_go(path[-1])
+
+    def let_go(self, point):
+        QTest.mouseRelease(self.canvas, LEFT, PLAIN, self._at(point))
+
+    def wheel(self, point, notches, panel=0):
+        at, turn = QPointF(self._at(point, panel)), QPoint(0, 120 * notches)
+        still = Qt.MouseButton.NoButton, PLAIN, Qt.ScrollPhase.NoScrollPhase, False
+        QApplication.sendEvent(self.canvas, QWheelEvent(at, at, QPoint(), turn, *still))
+
+    def keys(self, *sequences):
+        for sequence in sequences:
+            QTest.keySequence(self.window.windowHandle(), sequence)
+
+    def press(self, button):
+        button = self.window.buttons[button] if isinstance(button, str) else button
+        QTest.mouseClick(button, LEFT, pos=QPoint(8, button.height() // 2))
+
+    def type(self, box, text):
+        box.setFocus()
+        box.selectAll()
+        QTest.keyClicks(box, text)
+        QTest.keyClick(box, Qt.Key.Key_Return)
+
+    def choose(self, box, value):
+        while (step := box.findData(value) - box.currentIndex()) != 0:
+            QTest.keyClick(box, Qt.Key.Key_Down if step > 0 else Qt.Key.Key_Up)
+
+    def example(self, name):
+        gallery = self.setup.gallery
+        (item,) = gallery.findItems(name, Qt.MatchFlag.MatchExactly)
+        QTest.mouseClick(gallery.viewport(), LEFT, pos=gallery.visualItemRect(item).center())
+        self.canvas.setFocus()
+        return self.wait()
+
+    def drop(self, path):
+        files = QMimeData()
+        files.setUrls([QUrl.fromLocalFile(str(path))])
+        at = self.canvas.mapTo(self.window, self.canvas.rect().center())
+        for kind in (QDragEnterEvent, QDropEvent):
+            event = kind(QPointF(at), Qt.DropAction.CopyAction, files, LEFT, PLAIN)
+            QApplication.sendEvent(self.window.windowHandle(), event)
+        return self.wait()
+
+    def through_dialog(self, command, path):
+        def fill_in():
+            dialog = QApplication.activeModalWidget()
+            dialog.findChild(QLineEdit, "fileNameEdit").setText(str(path))
+            dialog.findChild(QDialogButtonBox).accepted.emit()
+
+        QTimer.singleShot(0, fill_in)
+        self.press(command)
+        return self.wait()
+
+    def colour(self, point, panel=0):
+        picture = self.stage.grab().toImage()
+        at = self.canvas.mapTo(self.stage, self._at(point, panel)) * picture.devicePixelRatio()
+        return picture.pixelColor(at).getRgb()[:3]
+
+
+@pytest.fixture
+def user(request):
+    if sys.platform == "linux" and not {"DISPLAY", "WAYLAND_DISPLAY"} & os.environ.keys():
+        pytest.fail("these tests need a display: run them with scripts/test")
+    qtbot = request.getfixturevalue("qtbot")
+    QApplication.setAttribute(Qt.ApplicationAttribute.AA_DontUseNativeDialogs)
+    threads = set(threading.enumerate())
+    window = open_window()
+    with qtbot.waitActive(window):
+        window.activateWindow()
+    person = User(qtbot, window)
+    person.wait()
+    yield person
+    window.close()
+    window.deleteLater()
+    assert not [text for text in person.complaints if "unexpectedly" in text]
+    assert set(threading.enumerate()) <= threads

@@ -1,0 +1,33 @@
+import pytest
+
+from argent.data.solution import Solution
+from argent.errors import Cancelled, SolverError
+from argent.problems.cavity import shapes
+from argent.solver_process import SolverProcess
+
+SHAPE, CASES = shapes.read("cavity:0.5,0.3,0.3").to_arrays(), [{"Re": 100.0}]
+
+
+def test_a_crash_is_a_failed_case_and_the_next_one_is_solved():
+    with SolverProcess("cavity") as solver:
+        (crashed,) = solver.solve(SHAPE, CASES, lambda *_: solver._child.kill())
+        assert isinstance(crashed, SolverError)
+        assert "crashed" in str(crashed)
+        assert isinstance(solver.solve(SHAPE, CASES)[0], Solution)
+
+
+def test_cancelling_ends_the_child():
+    children = []
+
+    def cancel(*_):
+        children.append(solver._child)
+        solver.cancel()
+
+    with SolverProcess("cavity") as solver, pytest.raises(Cancelled):
+        solver.solve(SHAPE, CASES, cancel)
+    assert children[0].poll() is not None
+
+
+def test_a_solve_that_outlasts_its_limit_fails():
+    with SolverProcess("cavity") as solver:
+        assert "ran out of time" in str(solver.solve(SHAPE, CASES, time_limit=0.01)[0])
