@@ -20,7 +20,7 @@ from argent.trust import Trust
 
 DEFAULT_RESOLUTION = 256
 _CHUNK = 1 << 16
-_ERROR_POINTS = 16_384
+_ERROR_POINTS = 32_768
 
 
 @dataclass(frozen=True, eq=False)
@@ -103,17 +103,15 @@ def reference(problem: Problem, shape: Shape, inputs: Inputs, solution: Solution
 def compare(prediction: Answer, truth: Answer) -> dict[str, dict[str, float]]:
     """Each field's `relative_l2`, `mae` and `maximum` error over the whole domain.
 
-    The first two are at seeded uniform points. Those miss narrow peaks, so the maximum also takes
-    in the solver's nodes.
+    They are summed over the solver's cells, which crowd at peaks that uniform points miss.
     """
-
-    def errors_at(points: Floats) -> tuple[Floats, ...]:
-        both = (np.column_stack(list(a.at(points).fields.values())) for a in (prediction, truth))
-        return errors_between(*both)
-
-    relative, mae, maximum = errors_at(truth.shape.sample(_ERROR_POINTS, np.random.default_rng(0)))
-    if isinstance(truth.targets, Solution):
-        maximum = np.fmax(maximum, errors_at(truth.targets.points)[2])
+    solution = truth.targets
+    assert isinstance(solution, Solution)
+    inner, weights = solution.quadrature(-(-_ERROR_POINTS // len(solution.cells)))
+    points = np.concatenate([inner, solution.points])  # the nodes count for the maximum alone
+    weights = np.pad(weights * len(points) / len(inner), (0, len(solution.points)))
+    ours, true = (np.column_stack(list(a.at(points).fields.values())) for a in (prediction, truth))
+    relative, mae, maximum = errors_between(ours, true, weights[:, None])
     return {
         field.name: {"relative_l2": float(r), "mae": float(m), "maximum": float(worst)}
         for field, r, m, worst in zip(truth.problem.fields, relative, mae, maximum, strict=True)

@@ -1,6 +1,7 @@
 """`argent`: predict, solve and look into files, with no display."""
 
 import json
+import math
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -25,6 +26,7 @@ Settings = Annotated[list[str] | None, Option("--set", metavar="NAME=VALUE", hel
 PointsFile = Annotated[Path | None, Option(help="A CSV with columns x,y, in the problem's frame.")]
 Resolution = Annotated[int | None, Option(help="An N × N grid over the shape. The default is 256.")]
 Out = Annotated[Path | None, Option(help="A .csv, .vtu, .h5 or .png, or a .dxf of the outline.")]
+Overwrite = Annotated[bool, Option("--overwrite", help="Replace an --out that is not a result.")]
 Json = Annotated[bool, Option("--json", help="Print one JSON object.")]
 
 
@@ -36,6 +38,7 @@ def predict(
     points: PointsFile = None,
     resolution: Resolution = None,
     out: Out = None,
+    overwrite: Overwrite = False,
     as_json: Json = False,
     verify: Annotated[bool, Option("--verify", help="Also solve, and give the errors.")] = False,
     device: Annotated[str, Option(help="auto, cuda, cuda:N, mps or cpu.")] = "auto",
@@ -44,7 +47,8 @@ def predict(
     from argent.answer import compare
 
     surrogate = argent.load(model, device)
-    shape, inputs, where = _request(surrogate.problem, geometry, settings, points, resolution, out)
+    _check_out(surrogate.problem, out, overwrite)
+    shape, inputs, where = _request(surrogate.problem, geometry, settings, points, resolution)
     answer = surrogate.encode(shape, inputs)
     errors = compare(answer, _solved(surrogate.problem, shape, inputs)) if verify else None
     _deliver(answer, where, out, as_json, errors)
@@ -58,11 +62,13 @@ def solve(
     points: PointsFile = None,
     resolution: Resolution = None,
     out: Out = None,
+    overwrite: Overwrite = False,
     as_json: Json = False,
 ) -> None:
     """Run the reference solver on a design."""
     description = problems.definition(problem).PROBLEM
-    shape, inputs, where = _request(description, geometry, settings, points, resolution, out)
+    _check_out(description, out, overwrite)
+    shape, inputs, where = _request(description, geometry, settings, points, resolution)
     _deliver(_solved(description, shape, inputs), where, out, as_json, None)
 
 
@@ -78,30 +84,33 @@ def info(
     print(json.dumps(facts) if as_json else text)
 
 
+def _check_out(problem: "Problem", out: Path | None, overwrite: bool) -> None:
+    from argent.export import is_replaceable, writer_for
+
+    if out:
+        writer_for(out)
+        if not (overwrite or is_replaceable(out, problem)):
+            raise InputError(
+                f"{out} exists and is not an earlier result. Choose another --out, or replace it "
+                "with --overwrite."
+            )
+
+
 def _request(
     problem: "Problem",
     geometry: str,
     settings: list[str] | None,
     points: Path | None,
     resolution: int | None,
-    out: Path | None,
 ) -> "tuple[Shape, Inputs, Floats | Grid]":
     """Check all that was asked before any slow work."""
     from argent.answer import DEFAULT_RESOLUTION
-    from argent.export import writer_for
     from argent.grid import Grid
     from argent.point_table import read_points
     from argent.reading import reading
 
     if points and resolution is not None:
         raise InputError("give either --points or --resolution, not both.")
-    if out:
-        writer_for(out)
-        for source in (Path(geometry), points):
-            if source and source.is_file() and out.exists() and out.samefile(source):
-                raise InputError(
-                    f"{out} is also an input, which would be lost. Choose another --out."
-                )
     pairs = [setting.partition("=") for setting in settings or []]
     for name, equals, _ in pairs:
         if not equals:
@@ -112,7 +121,11 @@ def _request(
         terminal.say(note)
     if points:
         with reading(points, MAX_POINTS_MEGABYTES):
-            return shape, inputs, read_points(points, problem.axes, MAX_LISTED_POINTS)
+            listed = read_points(points, problem.axes, MAX_LISTED_POINTS)
+        if outside := int((~shape.contains(listed)).sum()):
+            frame = " Give them in the problem's frame, not the file's." * bool(shape.notes)
+            terminal.say(f"{outside:,} of {len(listed):,} points lie outside, and get NaN.{frame}")
+        return shape, inputs, listed
     return (
         shape,
         inputs,
@@ -138,6 +151,7 @@ def _deliver(
     errors: dict[str, dict[str, float]] | None,
 ) -> None:
     from argent.export import export, summary
+    from argent.grid import Grid
 
     if out:
         with terminal.bar(f"Writing {out.name}") as bar:
@@ -145,9 +159,18 @@ def _deliver(
             export(result, out, lambda fraction: bar.show(0.5 + fraction / 2))
             bar.show(1)
     facts: dict[str, Any] = summary(answer) | ({"errors": errors} if errors else {})
+    listed = {} if out or isinstance(where, Grid) else answer.at(where).fields
+    if listed:
+        facts["fields"] = {
+            k: [v if math.isfinite(v) else None for v in listed[k].tolist()] for k in listed
+        }
     if as_json:
         print(json.dumps(facts, allow_nan=False))
         return
+    if listed:
+        print(*answer.problem.axes, *listed, sep="\t")
+        for row in zip(*where[:].T, *listed.values(), strict=True):
+            print(*(f"{value:.6g}" for value in row), sep="\t")
     for quantity in answer.problem.quantities:
         value = facts["quantities"][quantity.name]
         print(f"{quantity.label}: " + ("none" if value is None else f"{value:.5g} {quantity.unit}"))

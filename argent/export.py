@@ -15,7 +15,10 @@ from argent.atomic import replacing
 from argent.errors import InputError
 from argent.geometry.outline import Outline
 from argent.grid import Grid
+from argent.picture import write_result
+from argent.problems.description import Problem
 
+_FORMAT = "argent-result"
 _CHUNK = 1 << 16
 Progress = Callable[[float], None]
 
@@ -40,6 +43,18 @@ def writer_for(path: Path) -> Callable[[Result, Path, Progress], None]:
     if path.is_dir():
         raise InputError(f"{path} is a folder.")
     return _WRITERS[suffix]
+
+
+def is_replaceable(path: Path, problem: Problem) -> bool:
+    """Whether a file is no more than an earlier result. Others may be shapes or data sets."""
+    if not path.exists() or not path.stat().st_size or path.suffix.lower() in (".png", ".vtu"):
+        return True
+    if h5py.is_hdf5(path):
+        with h5py.File(path, locking=False) as file:
+            return str(file.attrs.get("format")) == _FORMAT
+    header = ",".join([*problem.axes, *(field.name for field in problem.fields)]).encode()
+    with path.open("rb") as start:
+        return start.read(len(header)) == header
 
 
 def export(result: Result, path: Path, progress: Progress = lambda fraction: None) -> None:
@@ -68,7 +83,7 @@ def _csv(result: Result, path: Path, progress: Progress) -> None:
 def _hdf5(result: Result, path: Path, progress: Progress) -> None:
     where, answer = result.where, result.answer
     with h5py.File(path, "w") as file:
-        file.attrs.update(format="argent-result", version=1, summary=json.dumps(summary(answer)))
+        file.attrs.update(format=_FORMAT, version=1, summary=json.dumps(summary(answer)))
         if isinstance(where, Grid):
             file.attrs["grid_shape"] = where.shape
         points = file.create_dataset("points", (len(where), answer.problem.dimension), float)
@@ -107,9 +122,7 @@ def _vtu(result: Result, path: Path, progress: Progress) -> None:
 
 
 def _png(result: Result, path: Path, progress: Progress) -> None:
-    from argent.picture import write_picture
-
-    write_picture(result, path)
+    write_result(result, path)
 
 
 def _dxf(result: Result, path: Path, progress: Progress) -> None:

@@ -1,66 +1,122 @@
-"""A result as a figure, drawn without a display."""
+"""Fields as images, and as a figure drawn without a display."""
 
+from collections.abc import Sequence
 from pathlib import Path
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
-from matplotlib.axes import Axes
-from matplotlib.cm import ScalarMappable
-from matplotlib.colors import Normalize
-from matplotlib.figure import Figure
-from matplotlib.patches import PathPatch
-from matplotlib.path import Path as Curve
+from numpy.typing import NDArray
 
-from argent.answer import Result
-from argent.arrays import Floats
+from argent.answer import Answer, Result
+from argent.arrays import Floats, Integers
 from argent.colours import Scale, spread_outwards
 from argent.geometry.outline import Outline
 from argent.grid import Grid
 
-_PIXELS = 1024  # a panel shows no more along a side
-_EXTEND = {
-    (False, False): "neither",
-    (True, False): "min",
-    (False, True): "max",
-    (True, True): "both",
-}
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+_PIXELS = 2048  # an image has no more along a side
+_MARGIN = 4
+_NOT_EVALUATED = np.array([150, 150, 150, 255], dtype=np.uint8)
 
 
-def write_picture(result: Result, path: Path) -> None:
-    answer, problem = result.answer, result.answer.problem
-    figure = Figure((4.4 * len(problem.fields), 4.4), layout="constrained")
-    panels = figure.subplots(1, len(problem.fields), squeeze=False)[0]
-    for axes, field in zip(panels, problem.fields, strict=True):
+class Lines(NamedTuple):
+    """Polyline i is `points[offsets[i]:offsets[i + 1]]`."""
+
+    points: Floats
+    offsets: Integers
+
+
+class Panel(NamedTuple):
+    """An image that covers the domain, to be cut off at its walls."""
+
+    title: str
+    scale: Scale
+    image: NDArray[np.uint8]  # (y, x, RGBA)
+    extent: Floats  # the image's lowest and highest corner
+    #: What is drawn on top, each with its RGBA colour.
+    lines: Sequence[tuple[Lines, tuple[int, int, int, int]]] = ()
+
+
+def panel_of(title: str, scale: Scale, grid: Grid, values: Floats) -> Panel:
+    stride = -(-max(grid.counts) // _PIXELS)
+    image = scale.paint(values.reshape(grid.shape)[::stride, ::stride])
+    # The margin takes the colours beside it, but for its rim, which shows where the grid ends.
+    image = np.pad(image, ((_MARGIN, _MARGIN), (_MARGIN, _MARGIN), (0, 0)))
+    spread_outwards(image, _MARGIN - 1)
+    packed = image.view(np.uint32)
+    packed[packed == 0] = _NOT_EVALUATED.view(np.uint32)
+    pixel = np.subtract(grid.high, grid.low) / np.subtract(grid.counts, 1) * stride
+    low = grid.low - (_MARGIN + 0.5) * pixel
+    return Panel(title, scale, image, np.array([low, low + pixel * image.shape[1::-1]]))
+
+
+def write_result(result: Result, path: Path) -> None:
+    """A panel for each field."""
+    answer, where = result.answer, result.where
+    figure = Sheet(answer, len(answer.problem.fields))
+    for axes, field in zip(figure.panels, answer.problem.fields, strict=True):
         values = result.fields[field.name]
         scale = Scale.fitted([values], field.signed, field.clip)
-        _draw(axes, result, values, scale)
-        bar = ScalarMappable(Normalize(scale.low, scale.high), scale.colours)
-        figure.colorbar(bar, ax=axes, label=field.title, extend=_EXTEND[scale.clipped], shrink=0.8)
-        axes.set(
-            aspect="equal", xlabel=f"x [{problem.length_unit}]", ylabel=f"y [{problem.length_unit}]"
+        if isinstance(where, Grid):
+            figure.draw(axes, panel_of(field.title, scale, where, values))
+        else:
+            step = -(-len(where) // 100_000)
+            x, y = where[::step].T
+            axes.scatter(x, y, c=scale.paint(values[::step]) / 255, s=8, linewidths=0)
+            figure.add_key(axes, field.title, scale)
+    figure.save(path)
+
+
+class Sheet:
+    """A row of panels under a title that gives the inputs and any doubt about the answer."""
+
+    def __init__(self, answer: Answer, count: int, bounds: Floats | None = None) -> None:
+        # Imported on use, for it would add a quarter of a second to the app's launch.
+        from matplotlib.figure import Figure
+        from matplotlib.patches import PathPatch
+        from matplotlib.path import Path as Curve
+
+        assert isinstance(answer.shape, Outline)
+        problem, trust, rings = answer.problem, answer.trust, answer.shape.rings
+        self.figure = Figure((1.5 + 4.5 * count, 5.6), layout="constrained")
+        self.panels: list[Axes] = list(self.figure.subplots(1, count, squeeze=False)[0])
+        closed = (Curve(np.vstack([ring, ring[:1]]), closed=True) for ring in rings)
+        self._walls = Curve.make_compound_path(*closed)
+        margin = 0.03 * np.ptp(answer.shape.bounds, axis=0).max() * np.array([[-1], [1]])
+        x_limits, y_limits = (answer.shape.bounds + margin if bounds is None else bounds).T
+        for axes in self.panels:
+            axes.add_patch(PathPatch(self._walls, fill=False, zorder=3))
+            x_title, y_title = (f"{axis} [{problem.length_unit}]" for axis in problem.axes)
+            axes.set(aspect="equal", xlim=x_limits, ylim=y_limits, xlabel=x_title, ylabel=y_title)
+            axes.locator_params(nbins=6)
+        settings = [f"{name} = {v:g}" for name, v in answer.inputs.items() if isinstance(v, float)]
+        doubt = f"\n{trust.level.capitalize()} trust. {trust.reasons[0]}" * (trust.level != "high")
+        colour = "firebrick" if trust.level == "low" else "black"
+        self.figure.suptitle(", ".join([problem.title, *settings]) + doubt, color=colour, wrap=True)
+
+    def draw(self, axes: "Axes", panel: Panel) -> None:
+        (left, bottom), (right, top) = panel.extent
+        image = axes.imshow(
+            panel.image, origin="lower", extent=(left, right, bottom, top), interpolation="bilinear"
         )
-    settings = [
-        f"{name} = {value:g}" for name, value in answer.inputs.items() if isinstance(value, float)
-    ]
-    title, low = ", ".join([problem.title, *settings]), answer.trust.level == "low"
-    warning = f"\nLow trust. {answer.trust.reasons[0]}" if low else ""
-    figure.suptitle(title + warning, color="firebrick" if low else "black")
-    figure.savefig(path, dpi=130, format="png")
+        image.set_clip_path(self._walls, axes.transData)
+        for lines, colour in panel.lines:
+            x, y = np.insert(lines.points, lines.offsets[1:-1], np.nan, axis=0).T
+            axes.plot(x, y, color=np.divide(colour, 255), linewidth=0.7)
+        self.add_key(axes, panel.title, panel.scale)
 
+    def add_key(self, axes: "Axes", title: str, scale: Scale) -> None:
+        from matplotlib.cm import ScalarMappable
+        from matplotlib.colors import Normalize
 
-def _draw(axes: Axes, result: Result, values: Floats, scale: Scale) -> None:
-    outline, where = result.answer.shape, result.where
-    assert isinstance(outline, Outline)
-    rings = (Curve(np.vstack([ring, ring[:1]]), closed=True) for ring in outline.rings)
-    walls = axes.add_patch(PathPatch(Curve.make_compound_path(*rings), fill=False, zorder=2))
-    if isinstance(where, Grid):
-        step = -(-max(where.counts) // _PIXELS)
-        image = scale.paint(values.reshape(where.shape)[::step, ::step])
-        spread_outwards(image)
-        x, y = (axis[::step] for axis in where.axes)
-        axes.pcolormesh(x, y, image / 255, shading="nearest", clip_path=walls)
-    else:
-        step = -(-len(where) // 100_000)
-        x, y = where[::step].T
-        axes.scatter(x, y, c=scale.paint(values[::step]) / 255, s=8, linewidths=0)
-    axes.use_sticky_edges = False
-    axes.autoscale_view()
+        extend = (("neither", "max"), ("min", "both"))[scale.clipped[0]][scale.clipped[1]]
+        key = ScalarMappable(Normalize(scale.low, scale.high), scale.colours)
+        bar = self.figure.colorbar(
+            key, ax=axes, label=title, extend=extend, location="bottom", shrink=0.8
+        )
+        bar.ax.locator_params(nbins=4)
+
+    def save(self, path: Path) -> None:
+        self.figure.savefig(path, dpi=170, format="png")

@@ -12,7 +12,7 @@ from pathlib import Path
 
 import numpy as np
 
-from argent.arrays import Floats
+from argent.arrays import Floats, Integers
 from argent.errors import InputError
 
 _SEPARATORS = (";", "\t", ",", "|", " ")
@@ -26,24 +26,29 @@ Row = tuple[int, list[str]]  # a line's number and its cells
 
 def read_points(path: Path, axes: Sequence[str], limit: int) -> Floats:
     """The (row, axis) coordinates, from the columns that `axes` name or else the only ones."""
+    return read_rows(path, axes, limit)[0]
+
+
+def read_rows(path: Path, axes: Sequence[str], limit: int) -> tuple[Floats, Integers]:
+    """The coordinates, and the number of the line that each row is on."""
     content = path.read_bytes()
     # Numbers read the same in every 8-bit code page, so other letters may be lost.
     lines = content.decode(detect_encoding(content), errors="replace").splitlines()
     try:
         separator = max(_SEPARATORS, key=lambda s: _fitness(islice(_rows(lines, s), _SAMPLE)))
         columns, header = _columns(list(islice(_rows(lines, separator), _SAMPLE)), axes)
-        table = _numbers(_rows(lines, separator), columns, header, separator, limit)
+        table, numbers = _numbers(_rows(lines, separator), columns, header, separator, limit)
     except csv.Error as error:
         raise InputError(f"this is not a table of numbers ({error}).") from error
     if table.shape[1] > len(axes):
         if not header and (np.diff(table[:, 0]) == 1).all() and len(table) > 2:
-            return table[:, 1:]  # the rows are numbered
+            return table[:, 1:], numbers  # the rows are numbered
         if np.ptp(table[:, -1]) > 1e-9 * np.ptp(table, axis=0).max():
             raise InputError(
                 f"there are {table.shape[1]} columns of coordinates, and the last one varies. "
                 f"Keep only two, with {' and '.join(axes)} above them."
             )
-    return table[:, : len(axes)]
+    return table[:, : len(axes)], numbers
 
 
 def number(cell: str) -> float | None:
@@ -115,8 +120,8 @@ def _columns(rows: list[Row], axes: Sequence[str]) -> tuple[Sequence[int], int]:
 
 def _numbers(
     rows: Iterable[Row], columns: Sequence[int], header: int, separator: str, limit: int
-) -> Floats:
-    values = array("d")
+) -> tuple[Floats, Integers]:
+    values, lines = array("d"), array("q")
     marks = _Marks(separator)
     prose = None  # text is a title before the numbers and a footer after them, but never among them
     for line, cells in rows:
@@ -131,7 +136,8 @@ def _numbers(
             )
             titled = not values and not header
             begun = re.match(r"[-+.\d#]|$", texts[0]) and not (titled and len(cells) == 1)
-            if (begun or not titled) and any(value is not None for value in point):
+            numerals = all(re.match(r"[-+]?\.?\d", text) for text in texts)  # such as 5 mm
+            if numerals or ((begun or not titled) and any(v is not None for v in point)):
                 raise InputError(fault)
             prose = prose or (fault if values else None)
             continue
@@ -144,12 +150,13 @@ def _numbers(
                 raise InputError(f"line {line}: the coordinate {text!r} is NaN or infinite.")
             marks.note(line, text)
             values.append(value)
-        if len(values) > limit * len(columns):
+        lines.append(line)
+        if len(lines) > limit:
             raise InputError(f"there are more than {limit:,} points, which is the limit.")
     marks.check()
     if not values:
         raise InputError("the coordinate columns hold no numbers.")
-    return np.array(values).reshape(-1, len(columns))
+    return np.array(values).reshape(-1, len(columns)), np.array(lines)
 
 
 class _Marks:

@@ -81,7 +81,8 @@ class Surrogate:
                 )
             return np.concatenate([part.numpy() for part in parts])
 
-        trust = assess(self.checkpoint.ranges, checked, self._code.measures(shape), scene.doubt)
+        measures, labels = self._code.measures(shape), self._code.MEASURE_LABELS
+        trust = assess(self.checkpoint.ranges, checked, measures, labels, scene.doubt)
         return Answer(self.problem, shape, checked, targets, trust)
 
     def _tensor(self, values: Floats) -> torch.Tensor:

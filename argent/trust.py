@@ -52,7 +52,11 @@ class Ranges:
 
 
 def assess(
-    ranges: Ranges, inputs: Inputs, measures: Mapping[str, float], doubt: Trust | None
+    ranges: Ranges,
+    inputs: Inputs,
+    measures: Mapping[str, float],
+    labels: Mapping[str, str],
+    doubt: Trust | None,
 ) -> Trust:
     outside, rare = list[str](), list[str]()
     for name, span in ranges.inputs.items():
@@ -62,7 +66,7 @@ def assess(
                 outside.append(f"{name} = {value:g} is outside the training range, {trained}.")
     for name, span in ranges.measures.items():
         value, slack = measures[name], 1e-5 + _SLACK * (span.high - span.low)
-        said = f"The shape's {name} is {value:.3g}"
+        said = f"The shape's {labels[name]} is {value:.3g}"
         if not span.low - slack <= value <= span.high + slack:
             outside.append(
                 f"{said}, outside the training range, {span.low:.3g} to {span.high:.3g}."

@@ -21,6 +21,7 @@ class Design:
     shape: Outline
     inputs: Inputs
     parameters: tuple[float, ...] | None = None
+    edited: bool = False
 
     @classmethod
     def of(cls, name: str, shape: Outline, inputs: Inputs) -> "Design":
@@ -40,31 +41,31 @@ class History:
     """A gesture changes `current` many times, and becomes one undo step when it is committed."""
 
     def __init__(self, design: Design) -> None:
-        self.current = self._committed = design
+        self.current = self.committed = design
         self.past: deque[Design] = deque(maxlen=UNDO_STEPS)
         self.future: list[Design] = []
 
     @property
     def in_gesture(self) -> bool:
-        return self.current is not self._committed
+        return self.current is not self.committed
 
     def commit(self) -> None:
-        if not self.current.same_as(self._committed):
-            self.past.append(self._committed)
+        if not self.current.same_as(self.committed):
+            self.past.append(self.committed)
             self.future.clear()
-        self._committed = self.current
+        self.committed = self.current
 
     def abandon(self) -> None:
-        self.current = self._committed
+        self.current = self.committed
 
     def undo(self) -> None:
         self.commit()
         if self.past:
             self.future.append(self.current)
-            self.current = self._committed = self.past.pop()
+            self.current = self.committed = self.past.pop()
 
     def redo(self) -> None:
         self.commit()
         if self.future:
             self.past.append(self.current)
-            self.current = self._committed = self.future.pop()
+            self.current = self.committed = self.future.pop()

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import (
     QDialog,
     QDialogButtonBox,
     QFileDialog,
+    QMessageBox,
     QTextEdit,
     QVBoxLayout,
     QWidget,
@@ -46,7 +47,15 @@ def ask_to_export(parent: QWidget, stem: str) -> Path | None:
     dialog.filterSelected.connect(lambda chosen: dialog.setDefaultSuffix(filters[chosen]))
     chosen = dialog.selectedFiles() if dialog.exec() else []
     dialog.deleteLater()
-    return Path(chosen[0]) if chosen else None
+    if not chosen:
+        return None
+    path = Path(chosen[0])
+    if path.suffix[1:2].isdigit():  # the dialog takes the end of Re400_D1.5 for a suffix
+        path = Path(f"{path}.{dialog.defaultSuffix()}")
+        question, yes = f"Replace {path.name}?", QMessageBox.StandardButton.Yes
+        if path.exists() and QMessageBox.question(parent, "Export", question) != yes:
+            return None
+    return path
 
 
 def show_page(parent: QWidget, title: str, markdown: str) -> None:

@@ -7,37 +7,24 @@ from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from argent.answer import DEFAULT_RESOLUTION, Answer, Result, compare
 from argent.arrays import Floats
-from argent.colours import Scale, spread_outwards
+from argent.colours import Scale
 from argent.grid import Grid
+from argent.picture import Panel, panel_of
 from argent.problems.description import Variable
 from argent.surrogate import Surrogate
 from argent_app import overlays
 from argent_app.design import Design
 from argent_app.display import Display, ErrorKind, Kind, values_of, variables
-from argent_app.overlays import Lines
 
 PREVIEW_RESOLUTION = 64
 #: A relative error is a share of the local reference value, or of this much of the reference's
 #: root mean square where that is larger. Otherwise every zero crossing would be infinite.
 RELATIVE_FLOOR = 0.1
-_PIXELS = 2048  # a picture has no more a side; zooming evaluates again
 _LINE_POINTS, _CONTOURS = 400, 16
-_NOT_EVALUATED = np.array([150, 150, 150, 255], dtype=np.uint8)
 Progress = Callable[[float], None]
-
-
-class Panel(NamedTuple):
-    image: NDArray[np.uint8]  # (y, x, RGBA)
-    extent: Floats  # the image's lowest and highest corner
-    scale: Scale
-    title: str
-    contours: Lines | None
-    streamlines: Lines | None
-    arrows: Lines | None
 
 
 class Profile(NamedTuple):
@@ -65,6 +52,11 @@ class Frame:
     seconds: float
     profile: Profile | None = None
     errors: dict[str, dict[str, float]] | None = None
+
+    @property
+    def shown(self) -> Answer:
+        """The answer whose trust belongs on the picture."""
+        return self.truth if self.truth and self.display.mode == "reference" else self.answer
 
 
 class Painter:
@@ -206,24 +198,15 @@ def _error_title(variable: Variable, kind: ErrorKind) -> str:
 def _panel(
     display: Display, grid: Grid, values: Floats, scale: Scale, title: str, velocity: list[Floats]
 ) -> Panel:
-    stride = -(-max(grid.counts) // _PIXELS)
-    # The margin takes the colours beside it, except for its rim, which shows as not yet evaluated.
-    image = np.pad(
-        scale.paint(values.reshape(grid.shape)[::stride, ::stride]), ((4, 4), (4, 4), (0, 0))
-    )
-    spread_outwards(image, 3)
-    packed = image.view(np.uint32)
-    packed[packed == 0] = _NOT_EVALUATED.view(np.uint32)
-    pixel = np.subtract(grid.high, grid.low) / np.subtract(grid.counts, 1) * stride
-    low = grid.low - 4.5 * pixel
-    levels = np.linspace(scale.low, scale.high, _CONTOURS + 1)
-    levels = (levels[1:] + levels[:-1]) / 2  # never zero, which would trace noise along the walls
-    return Panel(
-        image,
-        np.array([low, low + pixel * image.shape[1::-1]]),
-        scale,
-        title,
-        overlays.contours(grid, values, levels) if display.contours else None,
-        overlays.streamlines(grid, *velocity) if velocity and display.streamlines else None,
-        overlays.arrows(grid, *velocity) if velocity and display.arrows else None,
-    )
+    ink = (255, 255, 255) if scale.low >= 0 else (20, 20, 20)
+    lines = []
+    if display.contours:
+        levels = np.linspace(scale.low, scale.high, _CONTOURS + 1)
+        levels = (levels[1:] + levels[:-1]) / 2  # never zero, which would trace noise on the walls
+        colour = (255, 170, 170) if scale.colours == "viridis" else (130, 130, 130)
+        lines.append((overlays.contours(grid, values, levels), (*colour, 220)))
+    if velocity and display.streamlines:
+        lines.append((overlays.streamlines(grid, *velocity), (*ink, 150)))
+    if velocity and display.arrows:
+        lines.append((overlays.arrows(grid, *velocity), (*ink, 255)))
+    return panel_of(title, scale, grid, values)._replace(lines=lines)

@@ -6,8 +6,6 @@ from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
-from PySide6.QtCore import QBuffer
-from PySide6.QtGui import QImage
 
 import argent
 from argent import problems
@@ -20,10 +18,13 @@ from argent.evaluation import case_errors, table_for
 from argent.export import export
 from argent.geometry.outline import Outline
 from argent.grid import Grid
+from argent.picture import Sheet
 from argent.problems.description import Problem
 from argent.solver_process import SolverProcess
 from argent.surrogate import Surrogate
 from argent_app.design import Design
+from argent_app.display import HEADINGS
+from argent_app.frames import Frame
 from argent_app.workers import Ticket
 
 
@@ -124,11 +125,17 @@ def write(
     yield path
 
 
-def write_picture(picture: QImage, path: Path, ticket: Ticket) -> Iterator[Path]:
-    encoded = QBuffer()
-    picture.save(encoded, "PNG")  # type: ignore[call-overload]  # the stub asks for bytes
+def write_picture(frame: Frame, path: Path, ticket: Ticket) -> Iterator[Path]:
+    """The view's panels as a figure, with the inputs above them and without the editing marks."""
+    ticket.progress(0.0, f"Writing {path.name}")
+    seen = np.array([frame.grid.low, frame.grid.high])
+    zoomed = not np.array_equal(seen, frame.design.shape.bounds)
+    sheet = Sheet(frame.shown, len(frame.panels), seen if zoomed else None)
+    for axes, (kind, panel) in zip(sheet.panels, frame.panels.items(), strict=True):
+        sheet.draw(axes, panel)
+        axes.set_title(HEADINGS[kind])
     with replacing(path) as draft:
-        draft.write_bytes(encoded.data().data())
+        sheet.save(draft)
     yield path
 
 

@@ -1,26 +1,18 @@
 """Contours, streamlines and arrows of values on a grid, as polylines."""
 
-from typing import NamedTuple
-
 import contourpy
 import numpy as np
 from scipy.fft import dctn, idctn
 
-from argent.arrays import Floats, Integers
+from argent.arrays import Floats
 from argent.grid import Grid
+from argent.picture import Lines
 
 _FINEST = 512  # points a side; lines from more would look no different
 _STREAMLINES, _ARROWS = 18, 24
 #: Where the flow is slower than this share of the fastest in view, its direction is left undrawn:
 #: a model's error is as large as the flow there.
 STILL = 1e-3
-
-
-class Lines(NamedTuple):
-    """Polyline i is `points[offsets[i]:offsets[i + 1]]`."""
-
-    points: Floats
-    offsets: Integers
 
 
 def contours(grid: Grid, values: Floats, levels: Floats) -> Lines:
@@ -36,7 +28,7 @@ def streamlines(grid: Grid, u: Floats, v: Floats) -> Lines:
     if not moving.any():
         return _joined([])
     stream = stream_function(np.nan_to_num(u), np.nan_to_num(v), x[1] - x[0], y[1] - y[0])
-    shares = np.append((np.arange(_STREAMLINES) + 0.5) / _STREAMLINES, (0.004, 0.996))
+    shares = np.append((np.arange(_STREAMLINES) + 0.5) / _STREAMLINES, 0.004)
     return _isolines(x, y, np.where(moving, stream, np.nan), np.quantile(stream[moving], shares))
 
 

@@ -7,7 +7,6 @@ from pathlib import Path
 from typing import Any
 
 from PySide6.QtCore import QObject, Signal
-from PySide6.QtGui import QImage
 
 from argent import problems
 from argent.answer import DEFAULT_RESOLUTION, Answer
@@ -69,6 +68,7 @@ class Session(QObject):
         self.selection: Handle | None = None
         self.frame: Frame | None = None
         self.listing: Listing | None = None
+        self._exported: Sketch | None = None
         self._solved: Solved | None = None
         self._being_solved: Design | None = None
         self._after_solving: Mode = "all"
@@ -82,6 +82,11 @@ class Session(QObject):
         """The solver's answer, while the design is the one that was solved."""
         solved = self._solved
         return solved.answer if solved and solved.design.same_as(self.design) else None
+
+    @property
+    def unsaved(self) -> bool:
+        """Whether the shape is the user's own work, and in no file."""
+        return self.design.edited and self.design.sketch != self._exported
 
     def stop(self, lane: Lane) -> None:
         """Cancel a lane's work. A fine grid gives way to the default, so no picture goes stale."""
@@ -102,14 +107,20 @@ class Session(QObject):
     def edit(
         self, change: Callable[[Sketch], Sketch], live: bool = False, name: str | None = None
     ) -> bool:
-        """Change the sketch. If the result is no valid shape, complain and keep the design."""
+        """Change the sketch. If the result is no valid shape, complain and keep the design.
+
+        A `name` makes it a new shape.
+        """
         try:
             sketch = change(self.design.sketch)
             shape = self.shapes.from_sketch(sketch)
         except InputError as error:
             self.complained.emit(str(error))
             return False
-        self._become(Design(name or self.design.name, sketch, shape, self.design.inputs), live)
+        before = self.design
+        if name is None:  # it is still the shape of its file, and goes back to the same place there
+            shape = replace(shape, placement=before.shape.placement, notes=before.shape.notes)
+        self._become(Design(name or before.name, sketch, shape, before.inputs, edited=True), live)
         return True
 
     def set_input(self, name: str, value: float, live: bool = False) -> None:
@@ -140,7 +151,12 @@ class Session(QObject):
     def settle(self) -> None:
         if self.history.in_gesture:
             self.history.commit()
+            self.complained.emit("")
             self._design_moved()
+
+    def rewind(self) -> None:
+        """Go back to where the gesture began, without ending it."""
+        self._become(replace(self.history.committed), live=True)
 
     def abandon(self) -> None:
         self._step(self.history.abandon)
@@ -299,11 +315,16 @@ class Session(QObject):
         self.opening.submit(partial(jobs.read_case, self.problem, self.listing.path, case), take)
 
     def export(self, path: Path) -> None:
-        what = self.model, self.design, self.reference, self.display.resolution, path
-        self.exporting.submit(partial(jobs.write, *what), self._report_written)
+        design, suffix = self.design, path.suffix.lower()
 
-    def save_picture(self, picture: QImage, path: Path) -> None:
-        self.exporting.submit(partial(jobs.write_picture, picture, path), self._report_written)
+        def report(written: Path) -> None:
+            if suffix == ".dxf":
+                self._exported = design.sketch
+            self.announced.emit(f"Wrote {written}")
 
-    def _report_written(self, path: Path) -> None:
-        self.announced.emit(f"Wrote {path}")
+        self.complained.emit("")
+        if suffix == ".png" and self.frame:
+            self.exporting.submit(partial(jobs.write_picture, self.frame, path), report)
+        else:
+            what = self.model, design, self.reference, self.display.resolution, path
+            self.exporting.submit(partial(jobs.write, *what), report)

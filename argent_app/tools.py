@@ -52,7 +52,12 @@ class Tool:
         if handle := self.session.selection:
             self.session.edit(partial(editing.removed, handle=handle))
 
+    def put_down(self) -> None:
+        """Another tool is wanted. What has been drawn so far stays."""
+        self.session.settle()
+
     def cancel(self) -> None:
+        self.session.complained.emit("")
         self.draft, self.done = (), True
         if self.session.history.in_gesture:
             self.session.abandon()
@@ -143,10 +148,10 @@ class DrawLoop(Tool):
         self.walls, self.smooth = walls, smooth
         self._nodes: list[Node] = []
         self._before = session.design.sketch
-        start = "from one fixed end to the other" if walls else "round the obstacle"
         self.hint = (
-            f"Click points {start}. Shift-click makes a {'corner' if smooth else 'smooth point'}. "
-            "Enter finishes, Backspace takes a point back, and Esc cancels."
+            f"Click points {'from end to end' if walls else 'round the obstacle'} "
+            f"(Shift: {'corner' if smooth else 'smooth'}). "
+            "Enter finishes, Backspace goes back, Esc cancels."
         )
 
     @property
@@ -201,11 +206,10 @@ class DrawLoop(Tool):
 
     def _follow(self) -> None:
         self.draft = self._loop(self._nodes)
-        try:
-            self.session.shapes.from_sketch(self._sketch())
-        except InputError:
-            return  # an unfinished loop need not be valid
-        self._apply()
+        if len(self._nodes) >= (1 if self.walls else 3):
+            self._apply()
+        elif self.session.history.in_gesture:
+            self.session.rewind()
 
     def _apply(self) -> bool:
         name = "Drawn shape" if self.walls else None

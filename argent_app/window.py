@@ -15,7 +15,7 @@ from PySide6.QtGui import (
     QDropEvent,
     QKeySequence,
 )
-from PySide6.QtWidgets import QComboBox, QMainWindow, QMenu, QMessageBox, QToolButton
+from PySide6.QtWidgets import QApplication, QComboBox, QMainWindow, QMenu, QMessageBox, QToolButton
 
 from argent import __version__, problems
 from argent.card import card, table
@@ -58,7 +58,10 @@ class Window(QMainWindow):
         self._add_menus()
         self._add_toolbar()
         self._lay_out()
-        self.resize(1360, 820)
+        room = QApplication.primaryScreen().availableSize() - QSize(
+            8, 48
+        )  # less the window's frame
+        self.resize(QSize(1400, 860).boundedTo(room))
         session.problem_changed.connect(self._change_problem)
         session.model_changed.connect(self._show_model)
         session.opening.failed.connect(self._show_model)
@@ -126,7 +129,7 @@ class Window(QMainWindow):
             "Save a picture, the fields or the outline",
         )
         menu.addSeparator()
-        add("quit", "&Quit", self.close, "Ctrl+Q")
+        add("quit", "&Quit", self._quit, "Ctrl+Q")
 
         add = partial(self._command, menu := bar.addMenu("&Edit"))
         add("undo", "&Undo", session.undo, Keys.Undo, "undo")
@@ -252,14 +255,7 @@ class Window(QMainWindow):
         if path := dialogs.ask_to_export(
             self, f"{Path(self.session.design.name).stem}-result".replace(".", "-")
         ):
-            self.export(path)
-
-    def export(self, path: Path) -> None:
-        if path.suffix.lower() != ".png":
             self.session.export(path)
-            return
-        self.session.complained.emit("")
-        self.session.save_picture(self.workspace.stage.grab().toImage(), path)
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         if any(url.isLocalFile() for url in event.mimeData().urls()):
@@ -272,11 +268,26 @@ class Window(QMainWindow):
         else:
             self.session.complained.emit("drop one file at a time.")
 
-    def closeEvent(self, event: QCloseEvent) -> None:
+    def _may_quit(self) -> bool:
+        buttons = QMessageBox.StandardButton
         if self.session.exporting.busy:
             question = "An export is still being written. Quit without it?"
-            if QMessageBox.question(self, TITLE, question) != QMessageBox.StandardButton.Yes:
-                event.ignore()
-                return
+        elif self.session.unsaved:
+            question = "Your shape is in no file. To keep it, cancel and export it as DXF."
+        else:
+            return True
+        choices = buttons.Discard | buttons.Cancel
+        return (
+            QMessageBox.question(self, TITLE, question, choices, buttons.Cancel) == buttons.Discard
+        )
+
+    def _quit(self) -> None:
+        if self._may_quit():
+            self.close()
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        if event.spontaneous() and not self._may_quit():
+            event.ignore()
+            return
         self.session.close()
         self.workspace.stage.scene.close()  # left to the exit, this crashes some GPU drivers

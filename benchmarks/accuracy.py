@@ -10,13 +10,12 @@ from pathlib import Path
 import numpy as np
 
 import argent
-from argent.answer import reference
-from argent.arrays import Inputs
+from argent.answer import compare, reference
+from argent.arrays import Inputs, Sampler
 from argent.card import table
 from argent.data.dataset import DataSet
 from argent.data.solution import Solution
 from argent.errors import SolverError
-from argent.evaluation import case_errors, table_for
 from argent.geometry.outline import Outline
 from argent.metrics import errors_between
 from argent.problems.cavity import shapes, solver
@@ -35,7 +34,8 @@ def solved(shape: Outline, reynolds: float, refinement: float = 1.0) -> Solution
 def against_published(model: Surrogate) -> None:
     square, rows = shapes.read("cavity:1,0,0"), []
     for reynolds in published.U:
-        flows = solved(square, reynolds), model.encode(square, {"Re": reynolds}).targets
+        flows: list[Sampler] = [solved(square, reynolds)]
+        flows.append(model.encode(square, {"Re": reynolds}).targets)
         rows.append((str(reynolds), *(f"{published.largest_gap(f, reynolds):.4f}" for f in flows)))
     print(table(("Largest gap at Re", "Solver", "Model"), rows), end="\n\n")
     columns = zip(
@@ -65,21 +65,25 @@ def against_finer_meshes() -> None:
 
 
 def on_test_cases(model: Surrogate, path: Path) -> None:
-    levels, drag, vortex, disputed = [], [], [], 0
+    fields, families, levels, drag, vortex, disputed = [], [], [], [], [], 0
     with DataSet(path) as data:
-        cases = table_for(model.checkpoint, data, "test")
-        velocity = case_errors(model.network, cases).relative_l2[:, :2].max(axis=1)
-        for case in map(data.case, cases.cases):
+        for case in map(data.case, np.flatnonzero(data.splits == "test").tolist()):
             shape = shapes.from_arrays(case.shape)
             answer = model.encode(shape, case.inputs)
             levels.append(answer.trust.level)
-            ours, true = (
-                answer.quantities,
-                reference(model.problem, shape, case.inputs, case.solution).quantities,
-            )
+            truth = reference(model.problem, shape, case.inputs, case.solution)
+            fields.append([errors["relative_l2"] for errors in compare(answer, truth).values()])
+            families.append(case.family)
+            ours, true = answer.quantities, truth.quantities
             drag.append(abs(ours["lid_drag"] / true["lid_drag"] - 1))
-            vortex.append(np.hypot(*(ours[name] - true[name] for name in ("vortex_x", "vortex_y"))))
+            vortex.append(
+                np.linalg.norm([ours[name] - true[name] for name in ("vortex_x", "vortex_y")])
+            )
             disputed += np.isnan(ours["vortex_x"]) != np.isnan(true["vortex_x"])
+    for family in sorted(set(families)):
+        means = np.array(fields)[np.array(families) == family].mean(axis=0)
+        print(f"Mean over the solver's cells, {family} shapes:", *(f"{e:.2%}" for e in means))
+    velocity = np.array(fields)[:, :2].max(axis=1)
     shares = (0.5, 0.9, 0.99, 1.0)
     rows = [
         ("Lid drag", *(f"{e:.2%}" for e in np.quantile(drag, shares))),

@@ -34,12 +34,13 @@ def generate(
     """Solve random cases into a data set. If interrupted, run the same command again."""
     from argent.data.dataset import DataSet
     from trainer import generate as generating
-    from trainer.designs import Recipe
+    from trainer.designs import Designs, Recipe
 
     recipe = Recipe(problem, cases, seed, family, str(geometries) if geometries else None)
     if resume and out.exists() and not overwrite:
         with DataSet(out) as data:
-            if data.provenance["command"] == recipe.command():
+            made_by = data.provenance["command"], data.provenance.get("files")
+            if made_by == (recipe.command(), Designs(recipe).fingerprint):
                 terminal.say(f"{out} is finished already.")
                 return
     made = generating.generate(recipe, out, workers or _cores(), overwrite)

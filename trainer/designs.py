@@ -59,9 +59,10 @@ class Designs:
         if recipe.family and recipe.geometries:
             raise InputError("give either --family or --geometries, not both.")
         found = _read_folder(recipe.problem, Path(recipe.geometries)) if recipe.geometries else {}
-        self.files = list(found.values())
+        self.files = [shape for _, shape in found.values()]
+        self.notes = [f"{name}: {note}" for name, shape in found.values() for note in shape.notes]
         #: Changes when the folder's shapes do, so that a resumed run cannot mix two sets.
-        self.fingerprint = hashlib.sha256(b"".join(found)).hexdigest()[:12]
+        self.fingerprint = hashlib.sha256(b"".join(found)).hexdigest()[:12] if found else None
         if recipe.cases < len(self.files):
             raise InputError(f"{len(self.files)} shapes need --cases {len(self.files)} or more.")
         self.per_shape = definition.CASES_PER_SHAPE
@@ -98,15 +99,15 @@ def _spread(problem: Problem, count: int, rng: np.random.Generator) -> list[Inpu
     return cases
 
 
-def _read_folder(problem: str, folder: Path) -> dict[bytes, Shape]:
+def _read_folder(problem: str, folder: Path) -> dict[bytes, tuple[str, Shape]]:
     """Every shape in a folder, once: a copy under another name must not reach another split."""
     code = problems.shapes(problem)
     files = sorted(path for path in folder.iterdir() if path.suffix.lower() in code.SUFFIXES)
     if not files:
         raise InputError(f"{folder} holds no {', '.join(code.SUFFIXES)} file.")
-    shapes: dict[bytes, Shape] = {}
+    shapes: dict[bytes, tuple[str, Shape]] = {}
     for path in files:
         shape = code.read(str(path))
         vertices = shape.to_arrays()["vertices"].round(5) + 0.0
-        shapes.setdefault(hashlib.sha256(vertices.tobytes()).digest(), shape)
+        shapes.setdefault(hashlib.sha256(vertices.tobytes()).digest(), (path.name, shape))
     return shapes

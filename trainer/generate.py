@@ -28,6 +28,10 @@ def generate(recipe: Recipe, out: Path, workers: int, overwrite: bool = False) -
     _claim(parts, asdict(recipe) | {"files": designs.fingerprint}, overwrite)
 
     done = sum(designs.case_count(n) for n in range(designs.count) if part_path(parts, n).exists())
+    if designs.count < 3:
+        terminal.say("With fewer than three shapes, there are none to test or none to validate on.")
+    for note in designs.notes:
+        terminal.say(note)
     if done:
         terminal.say(f"Going on from {done} of {recipe.cases} cases.")
     with terminal.bar("Solving", recipe.cases, done) as bar:
@@ -73,6 +77,7 @@ def _gather(designs: Designs, parts: Path, out: Path) -> dict[str, Any]:
                     part.copy(name, cases)
         provenance = {
             "command": designs.recipe.command(),
+            "files": designs.fingerprint,
             "release": __version__,
             "cases": len(cases),
             "failures": failures,

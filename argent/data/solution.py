@@ -44,6 +44,15 @@ class Solution:
             result += basis[:, None] * self.values[self.cells[cells, index]]
         return result
 
+    def quadrature(self, each: int) -> tuple[Floats, Floats]:
+        """`each` seeded points in every cell, and weights with mean 1 for the cells' sizes."""
+        corners = self.points[self.cells[:, : self.points.shape[1] + 1]]
+        sizes = np.abs(np.linalg.det(corners[:, 1:] - corners[:, :1]))
+        shares = np.random.default_rng(0).dirichlet(np.ones(corners.shape[1]), (len(corners), each))
+        return (shares @ corners).reshape(-1, corners.shape[2]), np.repeat(
+            sizes / sizes.mean(), each
+        )
+
     @cached_property
     def _search(self) -> tuple[KDTree, Floats]:
         """A tree of cell centres, and each cell's map from (1, x, y) to barycentric weights."""

@@ -15,6 +15,8 @@ MAX_POINTS, MAX_STROKES = 200_000, 20_000
 #: Curves are cut into segments that stray by at most this share of the drawing's size.
 FINENESS = 2e-5
 _GAP = 2e-4  # ends this close, as a share of the drawing's size, are one point
+_ISO_SHEETS = np.array([(148, 210), (210, 297), (297, 420), (420, 594), (594, 841), (841, 1189)])
+_ANSI_SHEETS = np.array([(8.5, 11), (11, 17), (17, 22), (22, 34), (34, 44)])
 
 
 @dataclass(frozen=True)
@@ -50,32 +52,61 @@ def rings_of(drawing: Drawing) -> tuple[list[Floats], tuple[str, ...]]:
     rings = [checked_ring(shapely.get_coordinates(loop), "the outline") for loop in loops]
     areas = sorted(map(shapely.Polygon, rings), key=lambda polygon: -polygon.area)
 
-    notes = list(drawing.notes)
+    if len(areas) > 1 and _is_sheet(areas[0]):
+        width, height = np.diff(np.reshape(areas[0].bounds, (2, 2)), axis=0)[0]
+        raise InputError(
+            f"the largest loop, {width:g} × {height:g}, looks like a drawing sheet's frame. Delete "
+            "or hide the frame and the title block. If it is the outline, give it another size."
+        )
     loose = sorted((c for c in chains if not c.is_closed), key=lambda chain: -chain.length)
     for chain in loose:
-        ends = shapely.get_coordinates(chain)[[0, -1]]
-        straight = np.linalg.norm(ends[1] - ends[0]) > chain.length * (1 - 1e-9)
-        if not (straight and areas and chain.intersects(areas[0].exterior)):
-            raise InputError(
-                f"the outline is open: a line stops or branches {near(ends[0])} and "
-                f"{near(ends[1])}. Close the gap, or delete the line."
-            )
-    if loose:
-        notes.append(f"Ignored {len(loose)} straight construction line(s) that meet the outline.")
+        _check_guide(chain, areas)
+    notes = [f"Ignored {len(loose)} centre or construction line(s)."] * bool(loose)
 
-    outer, obstacles = areas[0], list[shapely.Polygon]()
-    for area in areas[1:]:
+    outer, *obstacles = areas
+    for index, area in enumerate(obstacles):
+        loop = f"the loop {near(area.centroid.coords[0])}"
         if not outer.contains_properly(area):
             how = "crosses or touches" if outer.intersects(area) else "lies outside"
             raise InputError(
-                f"the loop {near(area.centroid.coords[0])} {how} the largest one. "
-                "Keep one outline, with any obstacles inside it."
+                f"{loop} {how} the largest one. Keep one outline, with any obstacles inside it."
             )
-        if shapely.covers(obstacles, area).any():
-            notes.append(f"Ignored a loop inside an obstacle, {near(area.centroid.coords[0])}.")
-        else:
-            obstacles.append(area)
-    return [shapely.get_coordinates(a.exterior)[:-1] for a in (outer, *obstacles)], tuple(notes)
+        if shapely.covers(obstacles[:index], area).any():
+            raise InputError(
+                f"{loop} lies inside an obstacle. Delete it, or any frame round the outline."
+            )
+    return [shapely.get_coordinates(a.exterior)[:-1] for a in areas], (*drawing.notes, *notes)
+
+
+def _is_sheet(area: shapely.Polygon) -> bool:
+    """An upright rectangle of a paper size, less any usual margins."""
+    sides = np.sort(np.diff(np.reshape(area.bounds, (2, 2)), axis=0)[0])
+    margins = np.concatenate([_ISO_SHEETS - sides, _ANSI_SHEETS * 25.4 - sides]).round(2)
+    sized = np.isin(margins, (0, 10, 15, 20, 25, 30)).all(axis=1).any()
+    in_inches = (sides.round(3) == _ANSI_SHEETS).all(axis=1).any()
+    return bool(area.area > 0.999 * sides.prod() and (sized or in_inches))
+
+
+def _check_guide(chain: shapely.LineString, areas: list[shapely.Polygon]) -> None:
+    """Pass a straight line that runs right across the outline, or marks an obstacle's centre."""
+    ends = shapely.get_coordinates(chain)[[0, -1]]
+    where = f"{near(ends[0])} and {near(ends[1])}"
+    if areas and np.linalg.norm(ends[1] - ends[0]) > chain.length * (1 - 1e-9):
+        outer, *obstacles = areas
+        close = _GAP * outer.length
+        beyond = shapely.distance(outer, shapely.points(ends)) > close
+        marks = [o for o in obstacles if o.contains(chain.centroid) and chain.length < o.length]
+        on_wall = outer.exterior.buffer(close).covers(chain)
+        if marks or on_wall or (beyond.all() and outer.intersects(chain)):
+            return
+        if not beyond.any():
+            raise InputError(
+                f"the outline is open: a single line in it ends {where}. Delete the line, or if it "
+                "is a baffle, give it a thickness."
+            )
+    raise InputError(
+        f"the outline is open: a line stops or branches {where}. Close the gap, or delete the line."
+    )
 
 
 def _chains(strokes: list[Floats]) -> list[shapely.LineString]:

@@ -1,5 +1,6 @@
 """Outlines from and to DXF."""
 
+import re
 from collections.abc import Iterable, Iterator
 from itertools import count
 from pathlib import Path
@@ -15,6 +16,7 @@ from argent.geometry.drawing import FINENESS, Drawing, check_size
 from argent.geometry.outline import Outline
 
 _CURVES = {"LINE", "ARC", "CIRCLE", "ELLIPSE", "SPLINE", "LWPOLYLINE", "POLYLINE"}
+_SHEET = re.compile(r"title|ttlb|(sheet|drawing|page).?(frame|border)", re.IGNORECASE)
 _GUIDES = ("center", "centre", "dashdot", "phantom")  # line types that draw no edge
 
 
@@ -22,8 +24,9 @@ def read_dxf(path: Path) -> Drawing:
     """The visible lines and curves of model space. Text, dimensions and hatching are no outline."""
     try:
         document = readfile(path)
-        found = _visible(document, document.modelspace(), count())
-        curves = [curve for entity in found if len(curve := paths.make_path(entity))]
+        found = list(_visible(document, document.modelspace(), count()))
+        drawn = [e for e in found if not _SHEET.search(e.dxf.get("layer", ""))] or found
+        curves = [curve for entity in drawn if len(curve := paths.make_path(entity))]
     except InputError:
         raise
     except Exception as error:  # ezdxf reports damage through many built-in types
@@ -41,7 +44,10 @@ def read_dxf(path: Path) -> Drawing:
             np.array([(v.x, v.y) for v in curve.flattening(FINENESS * size.max() or 1.0)])
         )
         check_size(len(strokes), points := points + len(strokes[-1]))
-    return Drawing(strokes, curved=any(curve.has_curves for curve in curves))
+    notes = ("Ignored the layers of the sheet's frame and title block.",) * (
+        len(drawn) < len(found)
+    )
+    return Drawing(strokes, any(curve.has_curves for curve in curves), notes)
 
 
 def _visible(
@@ -72,8 +78,10 @@ def _visible(
 
 
 def write_dxf(outline: Outline, path: Path) -> None:
-    """One closed polyline a ring, in the problem's frame and without units."""
+    """One closed polyline a ring, where it lay in the file that it came from."""
     document = new(units=0)
     for ring in outline.rings:
-        document.modelspace().add_lwpolyline(ring.tolist(), format="xy", close=True)
+        document.modelspace().add_lwpolyline(
+            outline.placement.undo(ring).tolist(), format="xy", close=True
+        )
     document.saveas(path)

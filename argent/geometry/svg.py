@@ -1,7 +1,9 @@
 """Outlines from SVG."""
 
+from io import BytesIO
 from pathlib import Path
 from typing import Any
+from xml.etree import ElementTree
 
 import numpy as np
 import svgelements as svg
@@ -16,15 +18,16 @@ _STEPS = 256  # segments a curve, which keeps even a whole circle within 4e-5 of
 def read_svg(path: Path) -> Drawing:
     """The visible shapes and paths, the right way up."""
     try:
-        page = svg.SVG.parse(str(path), on_error="raise")
+        page = svg.SVG.parse(_without_templates(path), on_error="raise")
         shapes = [
             element
             for element in page.elements()
             if isinstance(element, svg.Shape) and element.values.get("visibility") != "hidden"
         ]
+        shapes = list(filter(_painted, shapes)) or shapes
     except Exception as error:  # svgelements reports damage through many built-in types
         raise InputError("this is not an SVG file, or it is cut off or damaged.") from error
-    drawn = [shape for shape in shapes if not _is_paper(shape, page)] or shapes
+    drawn = shapes[1:] if shapes and _is_paper(shapes[0], shapes[1:], page) else shapes
     strokes: list[Floats] = []
     curved, points = False, 0
     for shape in drawn:
@@ -41,14 +44,39 @@ def read_svg(path: Path) -> Drawing:
                 check_size(len(strokes), points := points + len(pieces[-1]))
             if pieces:
                 strokes.append(np.concatenate(pieces) * (1, -1))
-    notes = ("Ignored the page's white background.",) * (len(drawn) < len(shapes))
+    notes = ("Ignored the page's background.",) * (len(drawn) < len(shapes))
     return Drawing(strokes, curved, notes)
 
 
-def _is_paper(shape: Any, page: Any) -> bool:
-    """Drawing programs put an unstroked white or empty rectangle behind the picture."""
-    unseen = shape.stroke.value is None and (
-        shape.fill.value is None or shape.fill.hexrgb == "#ffffff"
+def _without_templates(path: Path) -> BytesIO:
+    """svgelements draws masks, markers and symbols where they stand, unless that is in defs."""
+    root = ElementTree.parse(path).getroot()
+    for parent in list(root.iter()):
+        for index, child in enumerate(parent):
+            space, brace, name = child.tag.rpartition("}")
+            if name in ("mask", "marker", "symbol"):
+                parent[index] = ElementTree.Element(f"{space}{brace}defs")
+                parent[index].append(child)
+    return BytesIO(ElementTree.tostring(root))
+
+
+def _stroked(shape: Any) -> bool:
+    return shape.stroke.value is not None and bool(shape.stroke.alpha)
+
+
+def _painted(shape: Any) -> bool:
+    filled = shape.fill.value is not None and shape.fill.alpha
+    return float(str(shape.values.get("opacity", 1)).rstrip("%")) > 0 and bool(
+        filled or _stroked(shape)
     )
-    box, whole = shape.bbox(), (0, 0, page.width, page.height)
-    return bool(unseen and box and np.allclose(box, whole, atol=0.01 * page.width))
+
+
+def _is_paper(shape: Any, others: list[Any], page: Any) -> bool:
+    """An unstroked shape behind all others, which is pale, or fills the page behind lines."""
+    boxes = [box for other in others if (box := other.bbox())]
+    if _stroked(shape) or not boxes or not (box := shape.bbox()):
+        return False
+    behind = (np.subtract(boxes, box) * (1, 1, -1, -1) >= 0).all()
+    whole = np.allclose(box, (0, 0, page.width, page.height), atol=0.01 * page.width)
+    pale = shape.fill.value is None or min(shape.fill.red, shape.fill.green, shape.fill.blue) >= 235
+    return bool(behind and (pale or (whole and any(map(_stroked, others)))))

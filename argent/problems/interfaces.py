@@ -55,9 +55,11 @@ class Features(Protocol):
     """`features.py`."""
 
     FEATURE_SETS: Mapping[str, FeatureSet]
+    #: What users read for each of `measures`, whose own names checkpoints store.
+    MEASURE_LABELS: Mapping[str, str]
 
     def measures(self, shape: Shape) -> dict[str, float]:
-        """Numbers whose ranges over the training set decide trust, named for users."""
+        """Numbers whose ranges over the training set decide trust."""
 
     def training_points(
         self, shape: Shape, count: int, rng: np.random.Generator

@@ -92,6 +92,7 @@ class Cases(QWidget):
         layout.setContentsMargins(4, 4, 4, 4)
         layout.addLayout(top)
         layout.addWidget(self.table)
+        session.design_changed.connect(self._follow)
         session.listing_changed.connect(self._show)
         session.measuring.failed.connect(self._show)
         self._show()
@@ -108,6 +109,10 @@ class Cases(QWidget):
             self.summary.setText(f"{listing.path.name}: {count}, median relative L2 {median:.2%}")
         else:
             self.summary.setText("Open a data set to see the model's error on each of its cases.")
+
+    def _follow(self) -> None:
+        if not (self.session.reference or self.session.opening.busy):
+            self.table.clearSelection()
 
     def _choose_split(self) -> None:
         assert self.session.listing

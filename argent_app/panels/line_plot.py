@@ -6,7 +6,7 @@ from html import escape
 import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QHBoxLayout, QPushButton, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QHBoxLayout, QLabel, QPushButton, QVBoxLayout, QWidget
 
 from argent_app.display import variables
 from argent_app.session import Session
@@ -29,16 +29,21 @@ class LinePlot(QWidget):
             axis.enableAutoSIPrefix(False)
             axis.setPen(ink)
             axis.setTextPen(ink)
-        self.legend = self.plot.addLegend(offset=(0.01, 0.01), labelTextColor=ink, colCount=2)
+        self.legend = QLabel(
+            f'<font color="{CHOSEN.name()}">━ Model</font><br>'
+            f'<font color="{ACCENT.name()}">┅ Solver</font>'
+        )
         drawn = partial(self.plot.plot, antialias=True, connect="finite")
-        self.model = drawn(name="Model", pen=pg.mkPen(CHOSEN, width=2))
-        self.solver = drawn(name="Solver", pen=pg.mkPen(ACCENT, width=2, style=Qt.PenStyle.DotLine))
+        self.model = drawn(pen=pg.mkPen(CHOSEN, width=2))
+        self.solver = drawn(pen=pg.mkPen(ACCENT, width=2, style=Qt.PenStyle.DotLine))
 
         self.buttons = {title: QPushButton(title) for title in ("Vertical", "Horizontal", "Draw…")}
         side = QVBoxLayout()
         for button in self.buttons.values():
             side.addWidget(button)
         side.addStretch()
+        side.addWidget(self.legend)
+        side.setSpacing(2)
         for axis, title in enumerate(("Horizontal", "Vertical")):
             self.buttons[title].setToolTip(f"Plot along the {title.lower()} centre line")
             self.buttons[title].clicked.connect(partial(self._centre_line, axis))
@@ -75,6 +80,5 @@ class LinePlot(QWidget):
         for curve, values in ((self.model, profile.prediction), (self.solver, profile.reference)):
             known = values is not None and np.isfinite(values).any()
             curve.setData(*((where, values) if known else ([], [])))
-        self.legend.setVisible(profile.reference is not None)
         self.plot.setLabel("bottom", escape(title))
         self.plot.setLabel("left", escape(variables(problem)[frame.display.field].title))

@@ -4,8 +4,8 @@ import math
 import re
 from collections.abc import Sequence
 
-from PySide6.QtCore import QSignalBlocker, Qt, Signal
-from PySide6.QtGui import QPalette, QValidator
+from PySide6.QtCore import QEvent, QSignalBlocker, Qt, Signal
+from PySide6.QtGui import QKeyEvent, QKeySequence, QPalette, QValidator
 from PySide6.QtWidgets import (
     QComboBox,
     QDoubleSpinBox,
@@ -60,6 +60,15 @@ class NumberBox(QDoubleSpinBox):
         if value != self.value():
             with QSignalBlocker(self):
                 self.setValue(value)
+
+    def event(self, event: QEvent) -> bool:
+        """Undo and redo belong to the design, unless a number is half typed."""
+        if isinstance(event, QKeyEvent) and event.type() == QEvent.Type.ShortcutOverride:
+            history = QKeySequence.StandardKey.Undo, QKeySequence.StandardKey.Redo
+            if any(map(event.matches, history)) and self._read(self.text()) == self.value():
+                event.ignore()
+                return True
+        return super().event(event)
 
     def textFromValue(self, value: float) -> str:
         return f"{value:.7g}"

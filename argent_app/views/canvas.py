@@ -29,6 +29,7 @@ class Canvas(QWidget):
         self.kinds: tuple[Kind, ...] = session.display.kinds
         self._panel = 0  # that the cursor is in, or in which a drag began
         self.show_line = True
+        self._steered = False  # whether the user has moved the camera since it framed the shape
         self._dragging = False
         self._panning: QPointF | None = None
         self._rest = QTimer(self, singleShot=True, interval=_REST)
@@ -48,7 +49,7 @@ class Canvas(QWidget):
         return QPointF(x + panel * self.panel_size[0], y)
 
     def use(self, name: str) -> None:
-        self.tool.cancel()
+        self.tool.put_down()
         if name in ("polygon", "spline"):  # new walls need room
             self.look(Camera.over(np.array(self.session.shapes.DRAWING_AREA)))
         self._take_up(name)
@@ -61,16 +62,19 @@ class Canvas(QWidget):
         self.update()
 
     def fit(self) -> None:
+        self._steered = False
         self.look(Camera.over(self.session.design.shape.bounds))
 
     def zoom(self, factor: float, about: tuple[float, float] | None = None) -> None:
+        self._steered = True
         size = float(np.ptp(self.session.design.shape.bounds, axis=0).max())
         self.look(self.camera.zoomed(factor, about or self.camera.centre, size))
 
     def arrange(self, kinds: tuple[Kind, ...]) -> None:
-        if len(kinds) != len(self.kinds):
-            self._rest.start()
+        changed = len(kinds) != len(self.kinds)
         self.kinds, self._panel = kinds, min(self._panel, len(kinds) - 1)
+        if changed:
+            self.look(self.camera) if self._steered else self.fit()
 
     def _take_up(self, name: str) -> None:
         self.tool, self._dragging = TOOLS[name](self.session), False
@@ -86,8 +90,15 @@ class Canvas(QWidget):
 
     def _follow_design(self) -> None:
         # Undo, or any other finished change, ends a drawing that was begun on the design before it.
-        if not self.session.history.in_gesture and self.tool.begun:
-            self._take_up("select")
+        if not self.session.history.in_gesture:
+            if self.tool.begun:
+                self._take_up("select")
+            (low, high), bounds = (
+                self.camera.window(self.panel_size),
+                self.session.design.shape.bounds,
+            )
+            if not self._steered and ((bounds < low) | (bounds > high)).any():
+                self.fit()
         self.update()
 
     def _evaluate_view(self) -> None:
@@ -109,6 +120,7 @@ class Canvas(QWidget):
     def mousePressEvent(self, event: QMouseEvent) -> None:
         if self._dragging:
             return
+        self.session.complained.emit("")
         if event.button() == Button.LeftButton and self.tool.press(self._pointer(event)):
             self._dragging = True
         else:
@@ -117,6 +129,7 @@ class Canvas(QWidget):
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         if self._panning is not None:
+            self._steered = True
             step, self._panning = event.position() - self._panning, event.position()
             self.look(self.camera.panned((step.x(), step.y()), self.panel_size))
             return

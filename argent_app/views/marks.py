@@ -12,11 +12,11 @@ from PySide6.QtGui import QColor, QPainter, QPainterPath, QPalette, QPen
 from argent.arrays import Floats
 from argent.geometry.outline import Outline
 from argent.geometry.sketch import Sketch, flatten
+from argent.picture import Panel
 from argent_app import editing
 from argent_app.camera import Camera, Size
 from argent_app.display import Kind
 from argent_app.editing import Handle
-from argent_app.frames import Panel
 from argent_app.session import Session
 from argent_app.tools import Select, Tool
 from argent_app.views.inks import ACCENT, CHOSEN, REFUSED, path_of, pen
@@ -34,7 +34,7 @@ class Marks:
         self.painter.setClipRect(QRectF(0, 0, *self.size))
         if session.snap and editable:
             self._snap_grid(session.snap)
-        self._rulers()
+        self._rulers(session.design.shape)
         if frame := session.frame:
             if panel := frame.panels.get(kind):
                 self._overlays(panel)
@@ -75,22 +75,13 @@ class Marks:
         self.painter.strokePath(self._path(lines, closed), pen(colour, width, dashed))
 
     def _overlays(self, panel: Panel) -> None:
-        dark_field = panel.scale.low >= 0
-        ink = QColor(255, 255, 255) if dark_field else QColor(20, 20, 20)
-        grey = QColor(255, 170, 170) if panel.scale.colours == "viridis" else QColor(130, 130, 130)
-        styles = (
-            (panel.contours, grey, 220),
-            (panel.streamlines, ink, 150),
-            (panel.arrows, ink, 255),
-        )
-        for lines, colour, alpha in styles:
-            if lines and len(lines.points):
+        for lines, colour in panel.lines:
+            if len(lines.points):
                 joined = np.ones(len(lines.points), dtype=bool)
                 joined[lines.offsets[1:] - 1] = False
                 path = arrayToQPath(*self._pixels(lines.points).T, connect=joined)
-                colour.setAlpha(alpha)
                 # Qt strokes a hairline many times faster than any wider line.
-                self.painter.strokePath(path, QPen(colour, 0))
+                self.painter.strokePath(path, QPen(QColor(*colour), 0))
 
     def _walls(self, outline: Outline, labels: Mapping[str, str]) -> None:
         self._stroke(list(outline.rings), self.ink, 1.5)
@@ -134,9 +125,14 @@ class Marks:
         box = QRectF(at[0] - radius, at[1] - radius, 2 * radius, 2 * radius)
         (self.painter.drawEllipse if round_ else self.painter.drawRect)(box)
 
-    def _rulers(self) -> None:
+    def _rulers(self, outline: Outline) -> None:
         (width, height), window = self.size, np.array(self.camera.window(self.size))
         self.painter.setPen(self.faint)
+
+        def covered(y: float, text: str) -> bool:
+            end = 7 + self.painter.fontMetrics().horizontalAdvance(text)
+            return bool(outline.contains(np.array([self.camera.to_plane((end, y), self.size)]))[0])
+
         count = max(width / 80, 4)
         step = np.diff(MaxNLocator(int(count), steps=[1, 2, 5, 10]).tick_values(*window[:, 0]))[0]
         for axis, (first, last) in enumerate(window.T / step):
@@ -148,7 +144,7 @@ class Marks:
                     self.painter.drawText(
                         QRectF(x - 40, height - 20, 80, 16), Qt.AlignmentFlag.AlignCenter, text
                     )
-                elif axis == 1 and 10 < y < height - 25:
+                elif axis == 1 and 10 < y < height - 25 and not covered(y, text):
                     self.painter.drawLine(QPointF(0, y), QPointF(4, y))
                     self.painter.drawText(
                         QRectF(7, y - 8, 80, 16), Qt.AlignmentFlag.AlignVCenter, text

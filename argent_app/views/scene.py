@@ -9,8 +9,9 @@ from pyvistaqt import QtInteractor
 from vtkmodules.vtkRenderingCore import vtkActor, vtkPolyDataMapper, vtkRenderer
 
 from argent.arrays import Floats
+from argent.picture import Panel
 from argent_app.camera import Camera
-from argent_app.frames import Frame, Panel
+from argent_app.frames import Frame
 
 _PANELS = 3
 

@@ -4,14 +4,13 @@ from PySide6.QtCore import QEvent, Qt
 from PySide6.QtGui import QPalette
 from PySide6.QtWidgets import QGridLayout, QHBoxLayout, QLabel, QSizePolicy, QVBoxLayout, QWidget
 
+from argent_app.display import HEADINGS
 from argent_app.panels.parts import plain_label
 from argent_app.session import Session
 from argent_app.views.canvas import Canvas
 from argent_app.views.colour_bar import ColourBar
 from argent_app.views.inks import TRUST
 from argent_app.views.scene import Scene
-
-_HEADINGS = {"prediction": "Prediction", "reference": "Reference (solver)", "error": "Error"}
 
 
 class Stage(QWidget):
@@ -22,12 +21,12 @@ class Stage(QWidget):
         self.setAutoFillBackground(True)
         self.scene = Scene(self)
         self.canvas = Canvas(session, self)
-        self.headings = [QLabel(alignment=Qt.AlignmentFlag.AlignCenter) for _ in _HEADINGS]
-        self.bars = [ColourBar() for _ in _HEADINGS]
+        self.headings = [QLabel(alignment=Qt.AlignmentFlag.AlignCenter) for _ in HEADINGS]
+        self.bars = [ColourBar() for _ in HEADINGS]
         # Both lie over the view, so that their coming and going does not move the shape.
         self.warning, self.complaint = plain_label(), plain_label()
         over = QVBoxLayout(self.canvas)
-        over.setContentsMargins(48, 2, 48, 26)
+        over.setContentsMargins(8, 0, 8, 0)
         over.addWidget(self.warning)
         over.addStretch()
         over.addWidget(self.complaint)
@@ -35,6 +34,9 @@ class Stage(QWidget):
             label.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
             label.setAlignment(Qt.AlignmentFlag.AlignCenter)
             label.hide()
+        self.warning.setWordWrap(False)  # the panel on the right has the reasons in full
+        self.warning.setMinimumWidth(1)
+        self.warning.setAlignment(Qt.AlignmentFlag.AlignLeft)
         self.complaint.setStyleSheet(_banner("#3c4043"))
 
         above, below = QHBoxLayout(), QHBoxLayout()
@@ -69,9 +71,9 @@ class Stage(QWidget):
             bar.setVisible(index < len(kinds))
             if index < len(kinds):
                 panel = frame.panels.get(kinds[index])
-                heading.setText(_HEADINGS[kinds[index]] + ("" if panel else ": not solved"))
+                heading.setText(HEADINGS[kinds[index]] + ("" if panel else ": not solved"))
                 bar.show_scale(*((panel.scale, panel.title) if panel else (None,)))
-        trust = (frame.truth if frame.truth and kinds == ("reference",) else frame.answer).trust
+        trust = frame.shown.trust
         self.warning.setVisible(trust.level != "high")
         if trust.level != "high":
             more = f" (and {len(trust.reasons) - 1} more)" * (len(trust.reasons) > 1)
@@ -95,4 +97,4 @@ class Stage(QWidget):
 
 
 def _banner(colour: str) -> str:
-    return f"background: {colour}; color: white; padding: 5px 10px; border-radius: 4px"
+    return f"background: {colour}; color: white; padding: 3px 8px; border-radius: 4px"

@@ -2,9 +2,9 @@
 
 import numpy as np
 import pytest
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, QTimer
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QLineEdit
+from PySide6.QtWidgets import QApplication, QLineEdit
 
 from argent_app.editing import extent
 
@@ -145,3 +145,32 @@ def test_the_family_sliders_make_the_papers_shapes(user):
     QTest.keyClick(dials["dL"].slider, Qt.Key.Key_PageUp)
     assert user.nodes == [[(0, 0), (0.1, -1.5), (1, -1.5), (1, 0)]]
     assert user.canvas.rect().contains(user.canvas.pixel_of((1, -1.5)).toPoint())
+
+
+def test_a_drawing_stays_when_another_tool_is_chosen_but_not_when_its_points_are_taken_back(user):
+    user.keys("P")
+    user.click((0.5, -0.9))
+    user.press("obstacle")
+    for point in ((0.4, -0.2), (0.6, -0.2), (0.5, -0.4)):
+        user.click(point)
+    assert [len(loop) for loop in user.nodes] == [3, 3]
+    user.keys("Backspace")
+    assert [len(loop) for loop in user.nodes] == [3]
+
+
+def test_undo_works_from_a_number_box_and_the_view_keeps_the_shape_in_sight(user):
+    user.type(user.setup.inputs["Re"].box, "900")
+    user.keys("Ctrl+Z")
+    assert user.session.design.inputs == {"Re": 400}
+    user.drag((0.5, -1.1), (0.5, -1.5))
+    assert user.canvas.rect().contains(user.canvas.pixel_of((0.5, -1.5)).toPoint())
+
+
+def test_quitting_asks_about_a_shape_that_is_in_no_file(user, tmp_path):
+    user.drag((0.5, -1.1), (0.5, -1))
+    QTimer.singleShot(0, lambda: QApplication.activeModalWidget().reject())
+    user.window.commands["quit"].trigger()
+    assert user.window.isVisible()
+    user.through_dialog("export", tmp_path / "kept.dxf")
+    user.window.commands["quit"].trigger()
+    assert not user.window.isVisible()

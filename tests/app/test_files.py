@@ -4,8 +4,8 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from matplotlib.image import imread
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QImage
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QTextEdit
 
@@ -15,7 +15,7 @@ from argent.shipped import locate
 
 def test_a_dropped_outline_is_fitted_and_the_window_says_how(user, tmp_path):
     (path := tmp_path / "<b>groove.CSV").write_text("Groove\nx;y\n10;5\n10;-15,5\n50;-15,5\n50;5\n")
-    assert user.drop(path).design.shape.bounds.tolist() == [[0, -0.5125], [1, 0]]
+    np.testing.assert_allclose(user.drop(path).design.shape.bounds, [[0, -0.5125], [1, 0]])
     assert "scaled by 1/40" in user.setup.fitting.text.text()
     assert user.setup.fitting.isVisible()
     assert "<b>groove.CSV" in user.window.windowTitle()
@@ -78,10 +78,10 @@ def test_exports_hold_what_the_window_shows(user, tmp_path):
     user.choose(user.setup.resolution, 128)
     user.press("verify")
     frame = user.wait()
-    for name in ("view", "a.csv", "a.vtu", "a.h5", "a.dxf"):
+    for name in ("view1.5", "a.csv", "a.vtu", "a.h5", "a.dxf"):
         user.through_dialog("export", tmp_path / name)
     assert {path.name for path in tmp_path.iterdir()} == {
-        "view.png",
+        "view1.5.png",
         "a.csv",
         "a.vtu",
         "a.h5",
@@ -91,17 +91,12 @@ def test_exports_hold_what_the_window_shows(user, tmp_path):
     for column, answer in (("u", frame.answer), ("u_reference", frame.truth)):
         np.testing.assert_allclose(table[column], answer.at(frame.grid).fields["u"], atol=1e-6)
     np.testing.assert_allclose(table["u_error"], table["u"] - table["u_reference"], atol=1e-6)
-    picture = QImage(str(tmp_path / "view.png"))
-    at = user.canvas.mapTo(user.stage, user.canvas.pixel_of((0.45, -0.6)).toPoint())
-    assert (
-        picture.pixelColor(at * user.stage.devicePixelRatio()).getRgb()[:3]
-        == user.colour((0.45, -0.6))
-        != (255,) * 3
-    )
+    pixels = imread(tmp_path / "view1.5.png")[..., :3].reshape(-1, 3) * 255
+    assert (np.abs(pixels - user.colour((0.52, -0.88))).max(axis=1) < 9).sum() > 10_000
 
 
 def test_an_export_that_cannot_be_written_says_so(user, tmp_path):
     (tmp_path / "file").touch()
-    user.window.export(tmp_path / "file" / "a.csv")
+    user.session.export(tmp_path / "file" / "a.csv")
     user.wait()
     assert str(tmp_path / "file") in user.complaint

@@ -100,7 +100,18 @@ def test_bad_input_ends_with_one_plain_message(call, words, cause):
     assert "\n" not in failure
 
 
-def test_a_result_never_replaces_its_own_input(call, tmp_path):
+def test_out_replaces_an_earlier_result_but_no_shape_or_data_set(call, data_set, tmp_path):
     (path := tmp_path / "shape.csv").write_text(outline := "0,0\n0,-1\n1,-1\n1,0\n")
-    assert "would be lost" in call("argent", "predict", "cavity", path, "--out", path)[1]
+    words = "argent", "predict", "cavity", SHAPE, "--resolution", 5, "--out"
+    for precious in (path, data_set):
+        assert "not an earlier result" in call(*words, precious)[1]
     assert path.read_text() == outline
+    for more in ([path, "--overwrite"], [path], [tmp_path / "a.h5"], [tmp_path / "a.h5"]):
+        assert not call(*words, *more)[1]
+
+
+def test_listed_points_are_printed_when_there_is_no_out(run, tmp_path):
+    (tmp_path / "at.csv").write_text("x,y\n0.5,0\n9,9\n")
+    done = run("argent", "predict", "cavity", SHAPE, "--points", tmp_path / "at.csv", "--json")
+    assert json.loads(done.stdout)["fields"]["u"] == [pytest.approx(1, abs=0.01), None]
+    assert "1 of 2 points lie outside" in done.stderr

@@ -1,6 +1,7 @@
 """Checkpoints and data sets: whole ones open, and others say what is wrong."""
 
 import shutil
+from dataclasses import replace
 
 import h5py
 import numpy as np
@@ -12,9 +13,11 @@ from safetensors.torch import save_file
 
 import argent
 from argent import checkpoint
+from argent.answer import compare, reference
 from argent.atomic import replacing
 from argent.data.dataset import DataSet
 from argent.data.solution import Solution, lattice
+from argent.problems.cavity import shapes
 from argent.shipped import locate
 
 
@@ -85,3 +88,13 @@ def test_a_stored_solution_is_exact_for_polynomials_of_its_order(dimension, orde
     solution = Solution(nodes, np.arange(len(nodes))[None], (1 + nodes @ slope) ** order, order)
     points = rng.dirichlet(np.ones(dimension + 1), 20) @ corners
     np.testing.assert_allclose(solution(points), (1 + points @ slope) ** order, atol=1e-9)
+
+
+def test_errors_are_integrated_over_the_area_whatever_the_mesh(model, data_set):
+    with DataSet(data_set) as data:
+        case = data.case(0)
+    shape, solution = shapes.from_arrays(case.shape), case.solution
+    ramp = replace(solution, values=solution.values + solution.points[:, 1:])  # an error of y
+    found = compare(*(reference(model.problem, shape, case.inputs, s) for s in (ramp, solution)))
+    assert found["p"]["mae"] == pytest.approx(-shape.polygon.centroid.y, rel=0.003)
+    assert found["p"]["maximum"] == pytest.approx(-shape.bounds[0, 1], rel=1e-4)

@@ -120,3 +120,12 @@ def test_bad_options_are_named(call, tmp_path, option, cause):
         )[1]
     )
     assert not list(tmp_path.iterdir())
+
+
+def test_resume_takes_a_finished_data_set_as_done_only_if_its_shapes_are_the_same(call, tmp_path):
+    words = "trainer", "generate", "cavity", "--cases", 1, "--geometries", tmp_path, "--resume"
+    failures = []
+    for depth in (0.3, 0.3, 0.4):
+        np.savetxt(tmp_path / "a.csv", [[0, 0], [0.5, -depth], [1, 0]])
+        failures.append(call(*words, "--out", tmp_path / "a.h5")[1])
+    assert [bool(failure) for failure in failures] == [False, False, True]

@@ -195,6 +195,20 @@ FEATURE_SETS = {
 }
 
 
+MEASURE_LABELS = {
+    "depth": "depth",
+    "reach": "reach beyond the lid's ends",
+    "area": "area",
+    "wall_length": "wall length",
+    "bending": "total bending (1 for a convex outline)",
+    "sharper_lid_angle": "sharper angle at the lid (in degrees)",
+    "wider_lid_angle": "wider angle at the lid (in degrees)",
+    "narrowest_gap": "narrowest gap or wall",
+    "obstacles": "number of obstacles",
+    "smallest_obstacle": "size of the smallest obstacle",
+}
+
+
 def measures(outline: Outline) -> dict[str, float]:
     """Numbers that tell whether a shape is like those in a training set."""
     (left, bottom), (right, _) = outline.bounds
@@ -203,15 +217,15 @@ def measures(outline: Outline) -> dict[str, float]:
     turns = np.concatenate([turning_angles(ring) for ring in outline.rings])
     values = {
         "depth": -bottom,
-        "reach beyond the lid's ends": max(-left, right - 1),
+        "reach": max(-left, right - 1),
         "area": outline.polygon.area,
-        "wall length": outline.lengths.sum() - 1,
-        "turning of the walls (in whole turns)": np.abs(turns).sum() / (2 * np.pi),
-        "sharper angle at the lid (in degrees)": angles.min(),
-        "wider angle at the lid (in degrees)": angles.max(),
-        "narrowest gap or wall": narrowest(outline, 0.25),
-        "number of obstacles": len(sizes),
-        "size of the smallest obstacle": min([*sizes, 0.25]),
+        "wall_length": outline.lengths.sum() - 1,
+        "bending": np.abs(turns).sum() / (2 * np.pi),
+        "sharper_lid_angle": angles.min(),
+        "wider_lid_angle": angles.max(),
+        "narrowest_gap": narrowest(outline, 0.25),
+        "obstacles": len(sizes),
+        "smallest_obstacle": min([*sizes, 0.25]),
     }
     return {name: float(value) for name, value in values.items()}
 

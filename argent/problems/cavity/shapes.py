@@ -19,7 +19,7 @@ ANCHORS = (LEFT, RIGHT)
 DRAWING_AREA = ((-0.4, -1.5), (1.4, 0.0))
 REGION_LABELS = {"lid": "moving lid →"}
 PARAMETERS = (
-    Input("D", "Depth D", "L", 1.0, usual=(0.5, 2.0), allowed=(0.01, 20.0)),
+    Input("D", "Uncut depth D", "L", 1.0, usual=(0.5, 2.0), allowed=(0.01, 20.0)),
     Input("dL", "Left cut dL", "L", 0.0, usual=(0.0, 1.0), allowed=(0.0, 1.0)),
     Input("dR", "Right cut dR", "L", 0.0, usual=(0.0, 1.0), allowed=(0.0, 1.0)),
 )

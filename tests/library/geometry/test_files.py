@@ -64,6 +64,44 @@ def test_dxf_arcs_and_blocks_keep_their_area(dxf):
     assert shape.polygon.area == pytest.approx(np.pi * (50 - 2) / 400, rel=2e-3)
 
 
+@pytest.mark.parametrize(
+    ("extra", "cause"),
+    [
+        (
+            lambda s: s.add_lwpolyline([(0, 0), (277, 0), (277, 190), (0, 190)], close=True),
+            "sheet's frame",
+        ),
+        (lambda s: s.add_line((30, 15), (30, 40)), "baffle"),
+        (lambda s: [s.add_circle((30, 35), radius) for radius in (3, 6)], "inside an obstacle"),
+    ],
+)
+def test_a_doubtful_dxf_is_refused_rather_than_guessed(dxf, extra, cause):
+    with pytest.raises(InputError, match=cause):
+        dxf(lambda document, space: (space.add_lwpolyline(CORNERS, close=True), extra(space)))
+
+
+def test_centre_marks_and_title_layers_are_passed_over(dxf):
+    def draw(document, space):
+        space.add_lwpolyline(CORNERS, close=True)
+        space.add_circle((30, 35), 4)
+        space.add_line((25, 35), (35, 35))
+        space.add_line((30, 5), (30, 60))
+        space.add_lwpolyline([(0, 0), (99, 0), (99, 9)], dxfattribs={"layer": "Title Block"})
+
+    shape = dxf(draw)
+    assert len(shape.rings) == 2
+    assert "Ignored 2 centre" in shape.notes[-1]
+
+
+def test_an_opened_outline_is_exported_where_it_lay(dxf, tmp_path):
+    write_dxf(
+        dxf(lambda document, space: space.add_lwpolyline(CORNERS, close=True)), tmp_path / "b.dxf"
+    )
+    np.testing.assert_allclose(
+        ezdxf.readfile(tmp_path / "b.dxf").modelspace()[0].get_points("xy"), CORNERS
+    )
+
+
 def test_an_open_dxf_says_where(dxf):
     with pytest.raises(InputError, match=r"part.DXF: the outline is open.*\(10, 50\).*\(50, 50\)"):
         dxf(lambda document, space: space.add_lwpolyline(CORNERS))
@@ -92,8 +130,25 @@ def test_an_svg_is_read_the_right_way_up_through_its_transforms(text):
     np.testing.assert_allclose(text("a.svg", svg(body)).rings[0], FITTED)
 
 
-def test_a_point_list_holds_obstacles_as_further_closed_loops(text):
-    shape = text("a.txt", "0 0\n0 -1\n1 -1\n1 0\n0 0\n\n.4 -.4\n.6 -.4\n.5 -.6\n")
+@pytest.mark.parametrize(
+    "other",
+    [
+        '<rect width="100" height="100" fill="#f0f0f0"/>',
+        '<rect width="100" height="100" fill="navy"/>',
+        '<rect x="1" y="1" width="70" height="70" fill="white"/>',
+        '<mask id="m"><rect width="99" height="99"/></mask>',
+        '<symbol><rect width="9" height="9"/></symbol>',
+        '<circle cx="30" cy="20" r="3" opacity="0"/><circle cx="20" cy="20" r="3" fill="none"/>',
+    ],
+)
+def test_backgrounds_and_unseen_svg_elements_are_no_walls(text, other):
+    shape = text("a.svg", svg(f'{other}<path d="M10 10 v30 l20 5 l20 -5 V10 z" stroke="red"/>'))
+    np.testing.assert_allclose(shape.rings, [FITTED])
+
+
+@pytest.mark.parametrize("end", ["1 0\n0 0\n", "1 0\n0 0\n\n", "1 0\n\n"])
+def test_a_point_list_holds_obstacles_as_further_loops(text, end):
+    shape = text("a.txt", f"0 0\n0 -1\n1 -1\n{end}.4 -.4\n.5 -.6\n.6 -.4\n")
     assert shape.polygon.area == pytest.approx(1 - 0.02)
 
 
@@ -104,6 +159,8 @@ def test_a_point_list_holds_obstacles_as_further_closed_loops(text):
         ("a.csv", "x,y\n", "no row holds"),
         ("a.csv", "0,0\n1,-1\n0,-1\n1,0\n", "crosses itself"),
         ("a.csv", "0,0\n0,nan\n1,-1\n1,0\n", "line 2.*NaN"),
+        ("a.csv", "0,0\n0,-1\n1,-1\n1 mm,0 mm\n", "line 4"),
+        ("a.csv", "0,0\n0,-9\n9,-9\n9,0\n\n6,-4\n5,-6\n4,-4\n", "line 6 on may be an obstacle"),
         ("a.csv", "0,0\n0,-50\n1,-50\n1,0\n", "The limit is 20"),
         ("a.dxf", "0\nSECTION\n2\nENTITIES\n0\nLINE\n10", "cut off or damaged"),
         ("a.svg", "<svg><path d=", "cut off or damaged"),
