@@ -31,7 +31,8 @@ class Learner:
         squares = (weight * (predicted - batch.target) ** 2).mean(dim=1)  # (batch, target)
         if self.training.loss == "mse":
             return squares.mean()
-        return ((squares + 1e-16).sqrt() / batch.norms.clamp(min=1e-12)).mean()
+        relative = (squares + 1e-16).sqrt() / batch.norms.clamp(min=1e-12)
+        return (relative**self.training.power).mean()
 
     def step(self, number: int, fraction: float) -> float:
         """Take step `number`, at `fraction` of the run, and return its loss.

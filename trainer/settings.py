@@ -26,6 +26,8 @@ class Training:
     #: "exponential" is × 0.99 every 200 steps. "linear" warms up, then falls to zero.
     schedule: Literal["exponential", "linear"] = "exponential"
     loss: Literal["mse", "relative"] = "mse"
+    #: Of each case's relative error. Below 1, a few cases with large errors steer the rest less.
+    power: float = 1.0
     #: 0 weighs points by the area they stand for. Towards 1, the peaks where they crowd gain.
     focus: float = 0.0
     standardise: bool = False
@@ -43,9 +45,10 @@ TRAINING = {
         queries=256,
         optimiser="muon",
         rate=4e-3,
-        weight_decay=0.02,
+        weight_decay=0.1,
         schedule="linear",
         loss="relative",
+        power=0.5,
         focus=0.2,
         standardise=True,
         mixed_precision=True,
