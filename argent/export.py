@@ -72,12 +72,14 @@ def _chunks(result: Result, progress: Progress) -> Iterator[slice]:
 
 def _csv(result: Result, path: Path, progress: Progress) -> None:
     axes = result.answer.problem.axes
-    formats = ["%.15g"] * len(axes) + ["%.8g"] * len(result.fields)
+    line = ",".join(["%.15g"] * len(axes) + ["%.8g"] * len(result.fields)) + "\n"
     with path.open("w", encoding="utf-8") as file:
         file.write(",".join([*axes, *result.fields]) + "\n")
         for rows in _chunks(result, progress):
             columns = [result.where[rows], *(values[rows] for values in result.fields.values())]
-            np.savetxt(file, np.column_stack(columns), formats, ",")
+            # Row by row, as np.savetxt writes, would keep Python's lock from the app's window.
+            for block in np.array_split(np.column_stack(columns), 32):
+                file.write(line * len(block) % tuple(block.ravel().tolist()))
 
 
 def _hdf5(result: Result, path: Path, progress: Progress) -> None:

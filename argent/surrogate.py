@@ -1,6 +1,7 @@
 """A trained model: encode a design once, then ask for its fields anywhere."""
 
 from collections.abc import Mapping
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import numpy as np
@@ -18,6 +19,9 @@ from argent.grid import Grid
 from argent.nn import Points
 from argent.nn.folded import fold
 from argent.trust import assess
+
+_WORTH_A_THREAD = 1500  # points
+_MOST_WORKERS = 8  # more would wait for Python's lock
 
 
 class Surrogate:
@@ -60,30 +64,45 @@ class Surrogate:
     def encode(self, shape: Shape, inputs: Mapping[str, object] | None = None) -> Answer:
         """Do all the work that does not depend on the points."""
         checked = self.problem.checked_inputs(inputs)
-        # The matrices are small, and idle BLAS threads would spin on the cores that torch needs.
-        with self._threads.limit(limits=1, user_api="blas"):
+        # The matrices are small, and idle threads would spin on the cores that queries need.
+        torch.get_num_threads()
+        with self._threads.limit(limits=1):
             build = self._code.FEATURE_SETS[self.checkpoint.features].scene
             scene = build(shape, checked, self.checkpoint.cloud)
-        inside = torch.from_numpy(scene.cloud_inside)[None].to(self.device)
-        features = scene.cloud_features[None].to(self.device)
-        cloud = Points(self._tensor(scene.cloud_points)[None], features, torch.ones_like(inside))
-        branch = [self._tensor(values)[None] for values in scene.branch]
-        query = fold(self.network, self.network.encode(cloud, cloud._replace(real=inside), branch))
+            inside = torch.from_numpy(scene.cloud_inside)[None].to(self.device)
+            features = scene.cloud_features[None].to(self.device)
+            cloud = Points(
+                self._tensor(scene.cloud_points)[None], features, torch.ones_like(inside)
+            )
+            branch = [self._tensor(values)[None] for values in scene.branch]
+            query = fold(
+                self.network, self.network.encode(cloud, cloud._replace(real=inside), branch)
+            )
 
         @torch.inference_mode()
+        def in_chunk(points: Floats) -> Floats:
+            features, prior, gain = scene.at(points)
+            return (
+                prior + gain * query(self._tensor(points), features.to(self.device)).cpu()
+            ).numpy()
+
         def targets(points: Floats) -> Floats:
-            parts = []
-            for start in range(0, len(points), self.chunk):
-                some = points[start : start + self.chunk]
-                features, prior, gain = scene.at(some)
-                parts.append(
-                    prior + gain * query(self._tensor(some), features.to(self.device)).cpu()
-                )
-            return np.concatenate([part.numpy() for part in parts])
+            # A thread for each chunk is quicker than torch's threads on one chunk, and does not
+            # stall when another program takes a core.
+            workers = min(
+                torch.get_num_threads(), _MOST_WORKERS, len(points) // _WORTH_A_THREAD + 1
+            )
+            chunks = np.array_split(points, workers * -(-len(points) // (workers * self.chunk)))
+            with ThreadPoolExecutor(workers, initializer=self._work_alone) as pool:
+                return np.concatenate(list(pool.map(in_chunk, chunks)))
 
         measures, labels = self._code.measures(shape), self._code.MEASURE_LABELS
         trust = assess(self.checkpoint.ranges, checked, measures, labels, scene.doubt)
         return Answer(self.problem, shape, checked, targets, trust)
+
+    def _work_alone(self) -> None:
+        torch.get_num_threads()  # torch sets up a thread's OpenMP on first use, so go after it
+        self._threads.limit(limits=1, user_api="openmp")
 
     def _tensor(self, values: Floats) -> torch.Tensor:
         return torch.tensor(values, dtype=torch.float32, device=self.device)

@@ -69,10 +69,10 @@ def main() -> None:
     model = argent.load("cavity", "cpu")
     print(f"{describe(model.device)}, torch {torch.__version__}\n")
 
-    square, rows = shapes.read("cavity:1,0,0"), []
+    pocket, rows = shapes.from_sketch(shapes.EXAMPLES["Pocket"]), []
     for side in (1024, 2048, 4096):  # first, for the peak memory only ever rises
         started = time.perf_counter()
-        model.predict(square, {}, Grid.over(square.bounds, side))
+        model.predict(pocket, {}, Grid.over(pocket.bounds, side))
         seconds = time.perf_counter() - started
         peak = peak_gigabytes()
         rows.append(

@@ -88,10 +88,12 @@ def main() -> None:
             "Change the field there": partial(session.show, field="p"),
             "Export them as HDF5": partial(session.export, folder / "a.h5"),
         }
-        rows = [(title, f"{longest_hold(action):.0f}") for title, action in actions.items()]
+        rows = [
+            (title, f"{longest_hold(action):.0f}", f"{peak_gigabytes():.2f}")
+            for title, action in actions.items()
+        ]
     window.close()
-    print(table(("Action", "Longest hold of the GUI thread, ms"), rows))
-    print(f"\nPeak memory of the app: {peak_gigabytes():.2f} GB")
+    print(table(("Action", "Longest hold of the GUI thread, ms", "Peak GB so far"), rows))
 
 
 if __name__ == "__main__":

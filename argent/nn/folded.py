@@ -17,6 +17,7 @@ from argent.nn.trunk import Block, BlockMemory
 
 # torch's default fp32 product runs at a third of oneDNN's rate on AMD processors.
 _ONEDNN = torch.backends.mkldnn.is_available() and platform.machine() in ("x86_64", "AMD64")
+_ROWS = 512
 _FUSED = {None: "none", "relu": "relu", "silu": "swish"}
 
 
@@ -50,7 +51,11 @@ def fold(network: Network, memories: list[Memory]) -> Callable[[Tensor, Tensor],
     chains = [_Chain(network, o, memory) for o, memory in zip(network, memories, strict=True)]
 
     def query(positions: Tensor, features: Tensor) -> Tensor:
-        outputs = torch.cat([chain(positions, features) for chain in chains], dim=1)
+        count = len(positions)
+        # oneDNN compiles and keeps a kernel for every number of rows, so only a few may occur.
+        rows = (0, 0, 0, -count % (_ROWS if count > 64 else 64))
+        positions, features = (nn.functional.pad(values, rows) for values in (positions, features))
+        outputs = torch.cat([chain(positions, features) for chain in chains], dim=1)[:count]
         return torch.addcmul(network.output_mean, outputs, network.output_spread)
 
     return query
