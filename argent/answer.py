@@ -12,6 +12,7 @@ from argent.arrays import Floats, Inputs, Sampler
 from argent.data.solution import Solution
 from argent.errors import InputError, SolverError
 from argent.geometry.shape import Shape
+from argent.geometry.surface import Surface
 from argent.grid import MAX_POINTS, Grid
 from argent.metrics import errors_between
 from argent.problems.description import Problem
@@ -38,13 +39,13 @@ class Answer:
 
     def at(
         self,
-        points: ArrayLike | Grid | None = None,
+        points: ArrayLike | Grid | Surface | None = None,
         progress: Callable[[float], None] = lambda fraction: None,
     ) -> "Result":
-        """The fields at points (n, dimension), or on a grid. Outside the domain they are NaN."""
+        """The fields at points (n, dimension), or on a lattice. Outside the domain they are NaN."""
         if points is None:
-            points = Grid.over(self.shape.bounds, DEFAULT_RESOLUTION)
-        where = points if isinstance(points, Grid) else _checked(points, self.problem)
+            points = self.shape.lattice(DEFAULT_RESOLUTION)
+        where = points if isinstance(points, Grid | Surface) else _checked(points, self.problem)
         show = problems.results(self.problem.name).fields
         values = np.full((len(self.problem.fields), len(where)), np.nan, dtype=np.float32)
         for start in range(0, len(where), _CHUNK):
@@ -61,7 +62,7 @@ class Result:
     """Each of `fields` has a value for each point, in the points' order."""
 
     answer: Answer
-    where: Floats | Grid
+    where: Floats | Grid | Surface
     fields: dict[str, Floats]
 
     @property

@@ -5,6 +5,7 @@ import math
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
+import numpy as np
 from typer import Argument, Option
 
 import argent
@@ -14,17 +15,20 @@ from argent.errors import InputError
 if TYPE_CHECKING:
     from argent.answer import Answer
     from argent.arrays import Floats, Inputs
-    from argent.geometry.shape import Shape
+    from argent.geometry.shape import Choices, Shape
+    from argent.geometry.surface import Surface
     from argent.grid import Grid
     from argent.problems.description import Problem
 
 MAX_LISTED_POINTS, MAX_POINTS_MEGABYTES = 2_000_000, 100
 app = terminal.application("Predict fields on a shape, and check them with a real solver.")
 
-Geometry = Annotated[str, Argument(help="A DXF, SVG or point list, or such as cavity:1,0.2,0.")]
+Geometry = Annotated[str, Argument(help="An outline or solid file, or such as cavity:1,0.2,0.")]
 Settings = Annotated[list[str] | None, Option("--set", metavar="NAME=VALUE", help="Set an input.")]
-PointsFile = Annotated[Path | None, Option(help="A CSV with columns x,y, in the problem's frame.")]
-Resolution = Annotated[int | None, Option(help="An N × N grid over the shape. The default is 256.")]
+PointsFile = Annotated[
+    Path | None, Option(help="A CSV with columns x,y[,z], in the problem's frame.")
+]
+Resolution = Annotated[int | None, Option(help="Points across the shape. The default is 256.")]
 Out = Annotated[Path | None, Option(help="A .csv, .vtu, .h5 or .png, or a .dxf of the outline.")]
 Overwrite = Annotated[bool, Option("--overwrite", help="Replace an --out that is not a result.")]
 Json = Annotated[bool, Option("--json", help="Print one JSON object.")]
@@ -64,11 +68,20 @@ def solve(
     out: Out = None,
     overwrite: Overwrite = False,
     as_json: Json = False,
+    unit: Annotated[str | None, Option(help="A solid's unit of length: mm, cm, m or in.")] = None,
+    body: Annotated[str | None, Option(help="Of an assembly: 1, or 1,2 or all to fuse.")] = None,
+    support: Annotated[
+        list[str] | None, Option(metavar="X,Y,Z", help="A held hole or face.")
+    ] = None,
+    load_on: Annotated[list[str] | None, Option(metavar="X,Y,Z", help="A loaded one.")] = None,
 ) -> None:
     """Run the reference solver on a design."""
+    from argent.geometry.shape import Choices
+
+    choices = Choices(unit, body, tuple(support or ()), tuple(load_on or ()))
     description = problems.definition(problem).PROBLEM
     _check_out(description, out, overwrite)
-    shape, inputs, where = _request(description, geometry, settings, points, resolution)
+    shape, inputs, where = _request(description, geometry, settings, points, resolution, choices)
     _deliver(_solved(description, shape, inputs), where, out, as_json, None)
 
 
@@ -88,7 +101,7 @@ def _check_out(problem: "Problem", out: Path | None, overwrite: bool) -> None:
     from argent.export import is_replaceable, writer_for
 
     if out:
-        writer_for(out)
+        writer_for(out, problem)
         if not (overwrite or is_replaceable(out, problem)):
             raise InputError(
                 f"{out} exists and is not an earlier result. Choose another --out, or replace it "
@@ -102,10 +115,10 @@ def _request(
     settings: list[str] | None,
     points: Path | None,
     resolution: int | None,
-) -> "tuple[Shape, Inputs, Floats | Grid]":
+    choices: "Choices | None" = None,
+) -> "tuple[Shape, Inputs, Floats | Grid | Surface]":
     """Check all that was asked before any slow work."""
     from argent.answer import DEFAULT_RESOLUTION
-    from argent.grid import Grid
     from argent.point_table import read_points
     from argent.reading import reading
 
@@ -115,22 +128,22 @@ def _request(
     for name, equals, _ in pairs:
         if not equals:
             raise InputError(f"--set takes NAME=VALUE, not {name!r}.")
-    inputs = problem.checked_inputs({name.strip(): value for name, _, value in pairs})
-    shape = problems.shapes(problem.name).read(geometry)
+    given = {name.strip(): value for name, _, value in pairs}
+    problem.checked_inputs(given)
+    shape = problems.shapes(problem.name).read(geometry, choices)
+    inputs = problem.checked_inputs(given, shape.axes)
     for note in shape.notes:
         terminal.say(note)
     if points:
         with reading(points, MAX_POINTS_MEGABYTES):
             listed = read_points(points, problem.axes, MAX_LISTED_POINTS)
         if outside := int((~shape.contains(listed)).sum()):
-            frame = " Give them in the problem's frame, not the file's." * bool(shape.notes)
+            frame = f" Give them in the problem's frame, in {problem.length_unit}." * bool(
+                shape.notes
+            )
             terminal.say(f"{outside:,} of {len(listed):,} points lie outside, and get NaN.{frame}")
         return shape, inputs, listed
-    return (
-        shape,
-        inputs,
-        Grid.over(shape.bounds, DEFAULT_RESOLUTION if resolution is None else resolution),
-    )
+    return shape, inputs, shape.lattice(DEFAULT_RESOLUTION if resolution is None else resolution)
 
 
 def _solved(problem: "Problem", shape: "Shape", inputs: "Inputs") -> "Answer":
@@ -145,13 +158,12 @@ def _solved(problem: "Problem", shape: "Shape", inputs: "Inputs") -> "Answer":
 
 def _deliver(
     answer: "Answer",
-    where: "Floats | Grid",
+    where: "Floats | Grid | Surface",
     out: Path | None,
     as_json: bool,
     errors: dict[str, dict[str, float]] | None,
 ) -> None:
     from argent.export import export, summary
-    from argent.grid import Grid
 
     if out:
         with terminal.bar(f"Writing {out.name}") as bar:
@@ -159,7 +171,7 @@ def _deliver(
             export(result, out, lambda fraction: bar.show(0.5 + fraction / 2))
             bar.show(1)
     facts: dict[str, Any] = summary(answer) | ({"errors": errors} if errors else {})
-    listed = {} if out or isinstance(where, Grid) else answer.at(where).fields
+    listed = answer.at(where).fields if isinstance(where, np.ndarray) and not out else {}
     if listed:
         facts["fields"] = {
             k: [v if math.isfinite(v) else None for v in listed[k].tolist()] for k in listed
@@ -171,6 +183,8 @@ def _deliver(
         print(*answer.problem.axes, *listed, sep="\t")
         for row in zip(*where[:].T, *listed.values(), strict=True):
             print(*(f"{value:.6g}" for value in row), sep="\t")
+    if answer.problem.presets:  # say what their defaults came to
+        print("Inputs:", ", ".join(f"{k} = {v:g}" for k, v in answer.inputs.items() if v))
     for quantity in answer.problem.quantities:
         value = facts["quantities"][quantity.name]
         print(f"{quantity.label}: " + ("none" if value is None else f"{value:.5g} {quantity.unit}"))

@@ -14,6 +14,7 @@ from argent.answer import Answer, Result
 from argent.atomic import replacing
 from argent.errors import InputError
 from argent.geometry.outline import Outline
+from argent.geometry.surface import Surface
 from argent.grid import Grid
 from argent.picture import write_result
 from argent.problems.description import Problem
@@ -34,12 +35,11 @@ def summary(answer: Answer) -> dict[str, Any]:
     }
 
 
-def writer_for(path: Path) -> Callable[[Result, Path, Progress], None]:
+def writer_for(path: Path, problem: Problem) -> Callable[[Result, Path, Progress], None]:
     suffix = path.suffix.lower()
-    if suffix not in _WRITERS:
-        raise InputError(
-            f"{path}: this format cannot be written. Use one of: {', '.join(_WRITERS)}."
-        )
+    known = [name for name in _WRITERS if name != ".dxf" or problem.dimension == 2]
+    if suffix not in known:
+        raise InputError(f"{path}: this format cannot be written. Use one of: {', '.join(known)}.")
     if path.is_dir():
         raise InputError(f"{path} is a folder.")
     return _WRITERS[suffix]
@@ -59,7 +59,7 @@ def is_replaceable(path: Path, problem: Problem) -> bool:
 
 def export(result: Result, path: Path, progress: Progress = lambda fraction: None) -> None:
     """Write the format that the suffix names. The file appears whole or not at all."""
-    write = writer_for(path)
+    write = writer_for(path, result.answer.problem)
     with replacing(path) as draft:
         write(result, draft, progress)
 
@@ -88,6 +88,8 @@ def _hdf5(result: Result, path: Path, progress: Progress) -> None:
         file.attrs.update(format=_FORMAT, version=1, summary=json.dumps(summary(answer)))
         if isinstance(where, Grid):
             file.attrs["grid_shape"] = where.shape
+        elif isinstance(where, Surface):
+            file["triangles"] = where.faces
         points = file.create_dataset("points", (len(where), answer.problem.dimension), float)
         stored = {
             name: file.create_dataset(f"fields/{name}", len(where), "f4") for name in result.fields
@@ -100,7 +102,7 @@ def _hdf5(result: Result, path: Path, progress: Progress) -> None:
 
 
 def _vtu(result: Result, path: Path, progress: Progress) -> None:
-    """A grid's squares that lie wholly in the domain are cells. Loose points are vertices."""
+    """The cells are a surface's triangles, a grid's squares in the domain, or loose points."""
     import pyvista as pv
 
     where = result.where
@@ -112,6 +114,8 @@ def _vtu(result: Result, path: Path, progress: Progress) -> None:
         whole = inside[:-1, :-1] & inside[:-1, 1:] & inside[1:, 1:] & inside[1:, :-1]
         first, row = np.flatnonzero(np.pad(whole, (0, 1))).astype(np.int32), where.counts[0]
         kind, cells = pv.CellType.QUAD, first[:, None] + np.array([0, 1, row + 1, row], np.int32)
+    elif isinstance(where, Surface):
+        kind, cells = pv.CellType.TRIANGLE, where.faces.astype(np.int32)
     else:
         kind, cells = pv.CellType.VERTEX, np.arange(len(where), dtype=np.int32)[:, None]
     mesh = pv.UnstructuredGrid()
@@ -124,7 +128,12 @@ def _vtu(result: Result, path: Path, progress: Progress) -> None:
 
 
 def _png(result: Result, path: Path, progress: Progress) -> None:
-    write_result(result, path)
+    if result.answer.problem.dimension == 3:
+        from argent.solid_picture import write_solid
+
+        write_solid(result, path)
+    else:
+        write_result(result, path)
 
 
 def _dxf(result: Result, path: Path, progress: Progress) -> None:

@@ -31,9 +31,10 @@ def _problem(problem: Problem) -> str:
         f"{i.name} ({i.usual[0]:g} to {i.usual[1]:g}, default {i.default:g})"
         for i in problem.inputs
     )
+    presets = "".join(f"  {group.name}: {', '.join(group.options)}\n" for group in problem.presets)
     return (
         f"{problem.name}: {problem.title}\n"
-        f"  inputs: {', '.join(inputs) or 'none'}\n"
+        f"  inputs: {', '.join(inputs) or 'none'}\n{presets}"
         f"  fields: {', '.join(field.name for field in problem.fields)}\n"
         f"  quantities: {', '.join(quantity.name for quantity in problem.quantities)}"
     )

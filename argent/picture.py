@@ -12,6 +12,7 @@ from argent.arrays import Floats, Integers
 from argent.colours import Scale, spread_outwards
 from argent.geometry.outline import Outline
 from argent.grid import Grid
+from argent.problems.description import Problem
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -75,26 +76,30 @@ class Sheet:
     def __init__(self, answer: Answer, count: int, bounds: Floats | None = None) -> None:
         # Imported on use, for it would add a quarter of a second to the app's launch.
         from matplotlib.figure import Figure
+
+        problem, trust = answer.problem, answer.trust
+        self.figure = Figure((1.5 + 4.5 * count, 5.6), layout="constrained")
+        self.panels: list[Axes] = list(self.figure.subplots(1, count, squeeze=False)[0])
+        if isinstance(answer.shape, Outline):
+            self._frame(answer.shape, problem, bounds)
+        settings = [f"{name} = {v:g}" for name, v in answer.inputs.items() if isinstance(v, float)]
+        doubt = f"\n{trust.level.capitalize()} trust. {trust.reasons[0]}" * (trust.level != "high")
+        colour = "firebrick" if trust.level == "low" else "black"
+        self.figure.suptitle(", ".join([problem.title, *settings]) + doubt, color=colour, wrap=True)
+
+    def _frame(self, outline: Outline, problem: Problem, bounds: Floats | None) -> None:
         from matplotlib.patches import PathPatch
         from matplotlib.path import Path as Curve
 
-        assert isinstance(answer.shape, Outline)
-        problem, trust, rings = answer.problem, answer.trust, answer.shape.rings
-        self.figure = Figure((1.5 + 4.5 * count, 5.6), layout="constrained")
-        self.panels: list[Axes] = list(self.figure.subplots(1, count, squeeze=False)[0])
-        closed = (Curve(np.vstack([ring, ring[:1]]), closed=True) for ring in rings)
+        closed = (Curve(np.vstack([ring, ring[:1]]), closed=True) for ring in outline.rings)
         self._walls = Curve.make_compound_path(*closed)
-        margin = 0.03 * np.ptp(answer.shape.bounds, axis=0).max() * np.array([[-1], [1]])
-        x_limits, y_limits = (answer.shape.bounds + margin if bounds is None else bounds).T
+        margin = 0.03 * np.ptp(outline.bounds, axis=0).max() * np.array([[-1], [1]])
+        x_limits, y_limits = (outline.bounds + margin if bounds is None else bounds).T
         for axes in self.panels:
             axes.add_patch(PathPatch(self._walls, fill=False, zorder=3))
             x_title, y_title = (f"{axis} [{problem.length_unit}]" for axis in problem.axes)
             axes.set(aspect="equal", xlim=x_limits, ylim=y_limits, xlabel=x_title, ylabel=y_title)
             axes.locator_params(nbins=6)
-        settings = [f"{name} = {v:g}" for name, v in answer.inputs.items() if isinstance(v, float)]
-        doubt = f"\n{trust.level.capitalize()} trust. {trust.reasons[0]}" * (trust.level != "high")
-        colour = "firebrick" if trust.level == "low" else "black"
-        self.figure.suptitle(", ".join([problem.title, *settings]) + doubt, color=colour, wrap=True)
 
     def draw(self, axes: "Axes", panel: Panel) -> None:
         (left, bottom), (right, top) = panel.extent

@@ -46,7 +46,7 @@ def read_rows(path: Path, axes: Sequence[str], limit: int) -> tuple[Floats, Inte
         if np.ptp(table[:, -1]) > 1e-9 * np.ptp(table, axis=0).max():
             raise InputError(
                 f"there are {table.shape[1]} columns of coordinates, and the last one varies. "
-                f"Keep only two, with {' and '.join(axes)} above them."
+                f"Keep only {len(axes)}, with {' and '.join(axes)} above them."
             )
     return table[:, : len(axes)], numbers
 

@@ -2,7 +2,9 @@
 
 from collections.abc import Mapping
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import torch
@@ -11,13 +13,14 @@ from threadpoolctl import ThreadpoolController
 
 from argent import problems
 from argent.answer import Answer, Result
-from argent.arrays import Floats
+from argent.arrays import Floats, Sampler
 from argent.checkpoint import Checkpoint
 from argent.errors import InputError
 from argent.geometry.shape import Shape
 from argent.grid import Grid
 from argent.nn import Points
 from argent.nn.folded import fold
+from argent.problems.scene import Scene
 from argent.trust import assess
 
 _WORTH_A_THREAD = 1500  # points
@@ -60,49 +63,48 @@ class Surrogate:
         """The fields at `points` (n, dimension), or else on a grid over the shape."""
         return self.encode(shape, inputs).at(points)
 
-    @torch.inference_mode()
     def encode(self, shape: Shape, inputs: Mapping[str, object] | None = None) -> Answer:
         """Do all the work that does not depend on the points."""
-        checked = self.problem.checked_inputs(inputs)
+        checked = self.problem.checked_inputs(inputs, shape.axes)
         # The matrices are small, and idle threads would spin on the cores that queries need.
-        torch.get_num_threads()
-        with self._threads.limit(limits=1):
+        with self._one_thread():
             build = self._code.FEATURE_SETS[self.checkpoint.features].scene
             scene = build(shape, checked, self.checkpoint.cloud)
-            inside = torch.from_numpy(scene.cloud_inside)[None].to(self.device)
-            features = scene.cloud_features[None].to(self.device)
-            cloud = Points(
-                self._tensor(scene.cloud_points)[None], features, torch.ones_like(inside)
-            )
-            branch = [self._tensor(values)[None] for values in scene.branch]
-            query = fold(
-                self.network, self.network.encode(cloud, cloud._replace(real=inside), branch)
-            )
-
-        @torch.inference_mode()
-        def in_chunk(points: Floats) -> Floats:
-            features, prior, gain = scene.at(points)
-            return (
-                prior + gain * query(self._tensor(points), features.to(self.device)).cpu()
-            ).numpy()
-
-        def targets(points: Floats) -> Floats:
-            # A thread for each chunk is quicker than torch's threads on one chunk, and does not
-            # stall when another program takes a core.
-            workers = min(
-                torch.get_num_threads(), _MOST_WORKERS, len(points) // _WORTH_A_THREAD + 1
-            )
-            chunks = np.array_split(points, workers * -(-len(points) // (workers * self.chunk)))
-            with ThreadPoolExecutor(workers, initializer=self._work_alone) as pool:
-                return np.concatenate(list(pool.map(in_chunk, chunks)))
-
+            in_chunk = self._sampler(scene)
         measures, labels = self._code.measures(shape), self._code.MEASURE_LABELS
         trust = assess(self.checkpoint.ranges, checked, measures, labels, scene.doubt)
-        return Answer(self.problem, shape, checked, targets, trust)
+        return Answer(self.problem, shape, checked, partial(self._in_chunks, in_chunk), trust)
 
-    def _work_alone(self) -> None:
-        torch.get_num_threads()  # torch sets up a thread's OpenMP on first use, so go after it
-        self._threads.limit(limits=1, user_api="openmp")
+    @torch.inference_mode()
+    def _sampler(self, scene: Scene) -> Sampler:
+        inside = torch.from_numpy(scene.cloud_inside)[None].to(self.device)
+        features = scene.cloud_features[None].to(self.device)
+        cloud = Points(self._tensor(scene.cloud_points)[None], features, torch.ones_like(inside))
+        branch = [self._tensor(values)[None] for values in scene.branch]
+        query = fold(self.network, self.network.encode(cloud, cloud._replace(real=inside), branch))
+
+        @torch.inference_mode()
+        def targets(points: Floats) -> Floats:
+            features, prior, gain = scene.at(points)
+            outputs = query(self._tensor(points), features.to(self.device)).cpu()
+            return (prior + gain * outputs).numpy()
+
+        return targets
+
+    def _in_chunks(self, sampler: Sampler, points: Floats) -> Floats:
+        """A thread for each chunk is quicker than torch's threads within one, and does not stall
+        when another program takes a core."""
+        workers = min(torch.get_num_threads(), _MOST_WORKERS, len(points) // _WORTH_A_THREAD + 1)
+        chunks = np.array_split(points, workers * -(-len(points) // (workers * self.chunk)))
+        with ThreadPoolExecutor(
+            workers, initializer=self._one_thread, initargs=("openmp",)
+        ) as pool:
+            return np.concatenate(list(pool.map(sampler, chunks)))
+
+    def _one_thread(self, libraries: str | None = None) -> Any:
+        """OpenMP's limit holds for the calling thread alone."""
+        torch.get_num_threads()  # torch sets up a thread's OpenMP on first use, so go after that
+        return self._threads.limit(limits=1, user_api=libraries)
 
     def _tensor(self, values: Floats) -> torch.Tensor:
         return torch.tensor(values, dtype=torch.float32, device=self.device)

@@ -19,7 +19,7 @@ TITLE = "ArGEnT Explorer"
 
 def open_window(file: Path | None = None) -> "Window":
     """Start Qt if need be, and show the window on a live example."""
-    model = argent.load(problems.names()[0])  # on Windows, torch must load before Qt does
+    model = argent.load(problems.trainable()[0])  # on Windows, torch must load before Qt does
 
     os.environ["QT_API"] = "pyside6"
     from PySide6.QtWidgets import QApplication

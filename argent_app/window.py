@@ -172,7 +172,7 @@ class Window(QMainWindow):
             chooser("The problem"),
             chooser("The model"),
         )
-        for name in problems.names():
+        for name in problems.trainable():
             self.problems.addItem(problems.definition(name).PROBLEM.title, name)
         self.models.setMinimumContentsLength(12)
         for box in (self.problems, self.models):

@@ -51,6 +51,8 @@ class Designs:
     def __init__(self, recipe: Recipe) -> None:
         self.recipe = recipe
         definition = problems.definition(recipe.problem)
+        if recipe.problem not in problems.trainable():
+            raise InputError(f"{recipe.problem} has a solver, but no features to train on.")
         self.problem = definition.PROBLEM
         self.families = problems.shapes(recipe.problem).FAMILIES
         if recipe.family is not None and recipe.family not in self.families:

@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 from argent.arrays import Flags, Floats, Integers
 from argent.errors import InputError
 from argent.geometry.placement import Placement
+from argent.grid import Grid
 
 MAX_VERTICES = 2_000
 MAX_OBSTACLES = 50
@@ -78,6 +79,13 @@ class Outline:
         areas = np.abs(np.linalg.det(corners[:, 1:] - corners[:, :1]))
         chosen = rng.choice(len(areas), size=count, p=areas / areas.sum())
         return np.einsum("nc,ncd->nd", rng.dirichlet(np.ones(3), count), corners[chosen])
+
+    def lattice(self, resolution: int) -> Grid:
+        return Grid.over(self.bounds, resolution)
+
+    @property
+    def axes(self) -> None:
+        """An outline is moved into the problem's frame, so it has no pose."""
 
     def along(self, fractions: Floats) -> tuple[Floats, Integers]:
         """Boundary points at these fractions of the whole perimeter, and their segments."""

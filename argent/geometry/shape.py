@@ -1,12 +1,25 @@
 """What the rest of the library asks of a shape, in two dimensions or three."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 from typing import Any, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
 
 from argent.arrays import Flags, Floats
+from argent.geometry.surface import Surface
+from argent.grid import Grid
+
+
+@dataclass(frozen=True)
+class Choices:
+    """What the user says of a solid's file. Supports and loaded faces are points, as "x,y,z"."""
+
+    unit: str | None = None
+    body: str | None = None
+    supports: Sequence[str] = ()
+    load_on: Sequence[str] = ()
 
 
 class Shape(Protocol):
@@ -28,6 +41,13 @@ class Shape(Protocol):
 
     def sample(self, count: int, rng: np.random.Generator) -> Floats:
         """Points drawn uniformly from the domain."""
+
+    def lattice(self, resolution: int) -> Grid | Surface:
+        """The points at which it is shown: a grid over an outline, or a solid's surface."""
+
+    @property
+    def axes(self) -> Floats | None:
+        """The problem's own axes as columns, where a shape keeps the pose of its file."""
 
     def to_arrays(self) -> Mapping[str, NDArray[Any]]:
         """The shape as a data set stores it."""

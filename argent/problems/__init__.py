@@ -14,6 +14,11 @@ def names() -> list[str]:
     return [m.name.replace("_", "-") for m in pkgutil.iter_modules(__path__) if m.ispkg]
 
 
+def trainable() -> list[str]:
+    """The problems that have network features. The others have only their solver."""
+    return [name for name in names() if hasattr(definition(name), "FEATURES")]
+
+
 def definition(name: str) -> "interfaces.Definition":
     return cast("interfaces.Definition", _module(name, ""))
 

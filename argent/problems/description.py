@@ -1,6 +1,6 @@
 """A problem as plain data, which data sets and checkpoints carry with them."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass
 from typing import Any
 
@@ -56,6 +56,32 @@ class Variable:
 
 
 @dataclass(frozen=True)
+class Presets:
+    """Named values for a group of inputs, such as a material. The first is the default."""
+
+    name: str
+    options: Mapping[str, Mapping[str, float]]
+    #: Triples of inputs that are given along the problem's own axes, and turn with a shape's pose.
+    vectors: Sequence[Sequence[str]] = ()
+
+    @property
+    def inputs(self) -> set[str]:
+        return {name for group in (*self.options.values(), *self.vectors) for name in group}
+
+    def values(self, option: object, axes: Floats | None) -> dict[str, float]:
+        known = {name.casefold(): values for name, values in self.options.items()}
+        if str(option).strip().casefold() not in known:
+            raise InputError(
+                f"{self.name} must be one of {', '.join(self.options)}, not {option!r}."
+            )
+        values = dict(known[str(option).strip().casefold()])
+        for names in self.vectors if axes is not None else ():
+            turned = np.dot(np.asarray(axes), [values.get(name, 0.0) for name in names])
+            values |= dict(zip(names, (turned.round(6) + 0.0).tolist(), strict=True))
+        return values
+
+
+@dataclass(frozen=True)
 class Problem:
     """`targets` are what is solved for and learned. `fields` are what users get."""
 
@@ -69,30 +95,42 @@ class Problem:
     quantities: tuple[Variable, ...]
     #: The fields that form the flow's velocity, if there is a flow.
     velocity: tuple[str, ...] = ()
+    presets: tuple[Presets, ...] = ()
 
     @property
     def axes(self) -> tuple[str, ...]:
         return ("x", "y", "z")[: self.dimension]
 
-    def checked_inputs(self, given: Mapping[str, object] | None = None) -> Inputs:
-        """Every input, from `given` (in any letter case) or else its default."""
-        known = {item.name.casefold(): item for item in self.inputs}
-        values: dict[str, object] = {item.name: item.default for item in self.inputs}
+    def checked_inputs(
+        self, given: Mapping[str, object] | None = None, axes: Floats | None = None
+    ) -> Inputs:
+        """Every input, from `given` (in any letter case), a preset named there, or its default.
+
+        `axes` has the problem's own axes as columns, for a shape that lies in another pose.
+        """
+        names = [item.name for item in self.inputs] + [group.name for group in self.presets]
+        known, asked = {name.casefold(): name for name in names}, {}
         for name, value in (given or {}).items():
             if name.casefold() not in known:
-                names = ", ".join(values) or "none"
-                raise InputError(f"{self.name} has no input named {name!r}. It has: {names}.")
-            values[known[name.casefold()].name] = value
-        return {item.name: item.checked(values[item.name]) for item in self.inputs}
+                listed = ", ".join(names) or "none"
+                raise InputError(f"{self.name} has no input named {name!r}. It has: {listed}.")
+            asked[known[name.casefold()]] = value
+        values: dict[str, object] = {item.name: item.default for item in self.inputs}
+        for group in self.presets:
+            # One force is not meant to come on top of the default load.
+            if group.name in asked or not group.inputs & asked.keys():
+                values |= group.values(asked.get(group.name, next(iter(group.options))), axes)
+        return {item.name: item.checked((values | asked)[item.name]) for item in self.inputs}
 
     def to_dict(self) -> dict[str, Any]:
         return asdict(self)
 
     @classmethod
     def from_dict(cls, stored: Mapping[str, Any]) -> "Problem":
-        parts = {"inputs": Input, "fields": Variable, "quantities": Variable}
+        parts = {"inputs": Input, "fields": Variable, "quantities": Variable, "presets": Presets}
         nested: dict[str, Any] = {
-            key: tuple(kind(**tupled(e)) for e in stored[key]) for key, kind in parts.items()
+            key: tuple(kind(**tupled(e)) for e in stored.get(key, ()))
+            for key, kind in parts.items()
         }
         return cls(**tupled(stored) | nested)
 

@@ -1,4 +1,7 @@
-"""What each module of a problem's folder provides. The app and the trainer know nothing more."""
+"""What each module of a problem's folder provides. The app and the trainer know nothing more.
+
+A problem that only has a solver needs no `features.py`, FEATURES, FAMILIES or editor.
+"""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any, Protocol
@@ -9,7 +12,7 @@ from argent.arrays import Floats, Inputs, Sampler
 from argent.data.solution import Solution
 from argent.errors import SolverError
 from argent.geometry.outline import Outline
-from argent.geometry.shape import Shape
+from argent.geometry.shape import Choices, Shape
 from argent.geometry.sketch import Node, Sketch
 from argent.problems.description import Input, Problem
 from argent.problems.scene import FeatureSet
@@ -31,7 +34,7 @@ class Shapes(Protocol):
     #: Each family's maker of random shapes, and its share of a mixed data set.
     FAMILIES: Mapping[str, tuple[Callable[[np.random.Generator], Shape], float]]
 
-    def read(self, source: str) -> Shape:
+    def read(self, source: str, choices: Choices | None = None) -> Shape:
         """A file, or a specification such as `cavity:1,0,0`."""
 
     def from_arrays(self, arrays: Mapping[str, Any]) -> Shape: ...

@@ -183,7 +183,7 @@ def test_a_bad_setting_is_named(call, data_set, tmp_path, config, cause):
 
 
 def test_fit_and_evaluate_run_without_qt_geometry_or_solvers(data_set, tmp_path):
-    absent = "PySide6 pyvista vtkmodules shapely ngsolve ezdxf svgelements threadpoolctl"
+    absent = "PySide6 vtkmodules shapely ngsolve ezdxf igl trimesh threadpoolctl"
     script = (
         f"import runpy, sys; sys.modules.update(dict.fromkeys({absent.split()}));"
         "runpy.run_module('trainer', run_name='__main__')"

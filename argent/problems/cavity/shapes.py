@@ -5,6 +5,7 @@ from pathlib import Path
 from argent.errors import InputError
 from argent.geometry import outline_files
 from argent.geometry.outline import ON_BOUNDARY, Outline
+from argent.geometry.shape import Choices
 from argent.geometry.sketch import FLATNESS, Loop, Node, Sketch, ellipse, loop_through, rectangle
 from argent.problems.cavity import families
 from argent.problems.cavity.families import LEFT, RIGHT
@@ -31,8 +32,10 @@ def from_sketch(sketch: Sketch) -> Outline:
     return under_lid(sketch.rings(), 1.5 * FLATNESS if sketch.curved else ON_BOUNDARY)
 
 
-def read(source: str) -> Outline:
+def read(source: str, choices: Choices | None = None) -> Outline:
     """An outline file, or `cavity:D,dL,dR`."""
+    if choices not in (None, Choices()):
+        raise InputError("--unit, --body, --support and --load-on are for solids, not outlines.")
     if source.lower().startswith("cavity:"):
         values = source.partition(":")[2].split(",")
         if len(values) != len(PARAMETERS):

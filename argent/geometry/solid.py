@@ -1,0 +1,104 @@
+"""A solid part, in millimetres and in its file's own axes."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any
+
+import manifold3d
+import numpy as np
+from numpy.typing import NDArray
+
+from argent.arrays import Flags, Floats, Integers
+from argent.errors import InputError
+from argent.geometry.surface import Surface
+
+MAX_RESOLUTION = 1024
+_ON_SURFACE = 1e-5  # of the part's size: what single precision and six digits keep
+
+
+@dataclass(frozen=True, eq=False)
+class Solid:
+    """`regions` names groups of faces.
+
+    `axes` has the problem's own x, y and z as columns, if the part's pose is known.
+    """
+
+    surface: Surface
+    regions: Mapping[str, Integers] = field(default_factory=dict)
+    axes: Floats | None = None
+    notes: tuple[str, ...] = ()
+
+    @property
+    def bounds(self) -> Floats:
+        return self.surface.bounds
+
+    @property
+    def volume(self) -> float:
+        return float(self.surface.volumes.sum())
+
+    @cached_property
+    def middle(self) -> Floats:
+        return np.average(self.surface.centres, axis=0, weights=self.surface.areas)
+
+    @cached_property
+    def size(self) -> float:
+        """The diameter of the ball about `middle` that holds the part. No pose changes it."""
+        return 2 * float(np.linalg.norm(self.surface.vertices - self.middle, axis=1).max())
+
+    def contains(self, points: Floats) -> Flags:
+        inside = self.surface.encloses(points)
+        inside[~inside] = self.surface.nearest(points[~inside])[0] <= _ON_SURFACE * self.size
+        return inside
+
+    def signed_distance(self, points: Floats) -> Floats:
+        return np.where(self.surface.encloses(points), -1, 1) * self.surface.nearest(points)[0]
+
+    def sample(self, count: int, rng: np.random.Generator) -> Floats:
+        # The box along the principal axes is tight, whatever the pose.
+        centres, areas = self.surface.centres, self.surface.areas
+        turn = np.linalg.eigh(np.cov(centres.T, aweights=areas))[1]
+        corners = self.surface.vertices @ turn
+        low, high = corners.min(axis=0), corners.max(axis=0)
+        found = np.empty((0, 3))
+        while len(found) < count:
+            points = rng.uniform(low, high, (min(4 * count, 1 << 18), 3)) @ turn.T
+            found = np.concatenate([found, points[self.surface.encloses(points)]])
+        return found[:count]
+
+    def lattice(self, resolution: int) -> Surface:
+        """The surface, with edges cut to about its size over `resolution`."""
+        if not 2 <= resolution <= MAX_RESOLUTION:
+            raise InputError(
+                f"the resolution counts edges across the part: give 2 to {MAX_RESOLUTION}."
+            )
+        body = as_manifold(self.surface)
+        if body.is_empty():
+            return self.surface
+        return from_manifold(body.refine_to_length(self.size / resolution))
+
+    def to_arrays(self) -> dict[str, NDArray[Any]]:
+        regions = {f"region_{name}": faces for name, faces in self.regions.items()}
+        pose = {} if self.axes is None else {"axes": self.axes}
+        return {"vertices": self.surface.vertices, "faces": self.surface.faces} | regions | pose
+
+    @classmethod
+    def from_arrays(cls, arrays: Mapping[str, NDArray[Any]]) -> "Solid":
+        regions = {
+            k.removeprefix("region_"): v for k, v in arrays.items() if k.startswith("region_")
+        }
+        return cls(Surface(arrays["vertices"], arrays["faces"]), regions, arrays.get("axes"))
+
+
+def as_manifold(surface: Surface) -> Any:
+    """It is empty if the surface is no manifold."""
+    vertices, faces = (
+        np.ascontiguousarray(surface.vertices),
+        surface.faces.astype(np.uint64, order="C"),
+    )
+    return manifold3d.Manifold(manifold3d.Mesh64(vertices, faces))
+
+
+def from_manifold(body: Any) -> Surface:
+    mesh = body.to_mesh64()
+    return Surface.of(mesh.vert_properties[:, :3], mesh.tri_verts)
