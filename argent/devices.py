@@ -43,4 +43,4 @@ def has_bfloat16(device: torch.device) -> bool:
 def describe(device: torch.device) -> str:
     if device.type == "cuda":
         return torch.cuda.get_device_name(device)
-    return "Apple GPU" if device.type == "mps" else f"CPU, {torch.get_num_threads()} threads"
+    return "Apple GPU" if device.type == "mps" else f"CPU, {torch.get_num_threads()} thread(s)"

@@ -68,14 +68,19 @@ def main() -> None:
         published = np.array([float(design[f"max_{load}_magdisp"]) for load in LOADS])
         try:
             solid = shapes.read(str(path))
-            read += 1
-            for name in options.solve:
-                started = time.process_time()
+        except ArgentError as error:
+            print(str(error)[:160], flush=True)
+            continue
+        read += 1
+        for name in options.solve:
+            started = time.process_time()
+            try:
                 ratios[name].append(maxima(solvers[name](solid)) / published)
+            except (ArgentError, RuntimeError) as error:  # TetGen raises the latter
+                print(design["id"], name, "failed:", error, flush=True)
+            else:
                 seconds = time.process_time() - started
                 print(design["id"], name, ratios[name][-1].round(3), f"{seconds:.0f} s", flush=True)
-        except (ArgentError, RuntimeError) as error:
-            print(design["id"], design.get("split", ""), "failed:", str(error)[:160], flush=True)
     print(f"\nInterfaces found in {read} of {len(designs)} designs.\n")
     rows = [
         (
@@ -85,6 +90,7 @@ def main() -> None:
             str(close),
         )
         for name, found in ratios.items()
+        if found
         for close in [(np.abs(np.subtract(found, 1)) < 0.1).all(axis=1).sum()]
     ]
     print(table(("Over SimJEB's", "Designs", "5%", "Median", "95%", "All four within 10%"), rows))
