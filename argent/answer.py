@@ -31,6 +31,8 @@ class Answer:
     inputs: Inputs
     targets: Sampler
     trust: Trust
+    #: What a model built for the design, from which a like design can start.
+    scene: object = None
 
     @cached_property
     def quantities(self) -> dict[str, float]:

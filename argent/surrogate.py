@@ -47,7 +47,7 @@ class Surrogate:
             )
         # On a CPU a chunk's activations should stay in cache.
         widest = max(architecture.hidden, architecture.heads * architecture.head_width)
-        self.chunk = (1 << 20) // widest if device.type == "cpu" else 1 << 16
+        self.chunk = (1 << 21) // widest if device.type == "cpu" else 1 << 16
         self._threads = ThreadpoolController()
 
     def read_geometry(self, source: str | Path) -> Shape:
@@ -63,17 +63,25 @@ class Surrogate:
         """The fields at `points` (n, dimension), or else on a grid over the shape."""
         return self.encode(shape, inputs).at(points)
 
-    def encode(self, shape: Shape, inputs: Mapping[str, object] | None = None) -> Answer:
-        """Do all the work that does not depend on the points."""
+    def encode(
+        self, shape: Shape, inputs: Mapping[str, object] | None = None, near: Answer | None = None
+    ) -> Answer:
+        """Do all the work that does not depend on the points.
+
+        Starting from the answer for a `near` design is quicker, but the values then depend a little
+        on that design, which suits only a preview.
+        """
         checked = self.problem.checked_inputs(inputs, shape.axes)
         # The matrices are small, and idle threads would spin on the cores that queries need.
         with self._one_thread():
             build = self._code.FEATURE_SETS[self.checkpoint.features].scene
-            scene = build(shape, checked, self.checkpoint.cloud)
+            scene = build(shape, checked, self.checkpoint.cloud, near and near.scene)
             in_chunk = self._sampler(scene)
         measures, labels = self._code.measures(shape), self._code.MEASURE_LABELS
         trust = assess(self.checkpoint.ranges, checked, measures, labels, scene.doubt)
-        return Answer(self.problem, shape, checked, partial(self._in_chunks, in_chunk), trust)
+        return Answer(
+            self.problem, shape, checked, partial(self._in_chunks, in_chunk), trust, scene
+        )
 
     @torch.inference_mode()
     def _sampler(self, scene: Scene) -> Sampler:

@@ -19,7 +19,7 @@ from argent_app import overlays
 from argent_app.design import Design
 from argent_app.display import Display, ErrorKind, Kind, values_of, variables
 
-PREVIEW_RESOLUTION = 64
+PREVIEW_RESOLUTION = 56
 #: A relative error is a share of the local reference value, or of this much of the reference's
 #: root mean square where that is larger. Otherwise every zero crossing would be infinite.
 RELATIVE_FLOOR = 0.1
@@ -65,6 +65,7 @@ class Painter:
     def __init__(self, model: Surrogate) -> None:
         self.model, self.problem = model, model.problem
         self._encoded = lru_cache(1)(self._encode)
+        self._last: Answer | None = None
         self._compared = lru_cache(1)(compare)
         self._results: dict[Kind, tuple[Result, float]] = {}
 
@@ -75,7 +76,7 @@ class Painter:
         self, design: Design, display: Display, truth: Answer | None, progress: Progress
     ) -> Iterator[Frame]:
         """The finished frame, after one at the default resolution if it will take long."""
-        answer = self._encoded(design)[0]
+        answer = self._encoded(design, False)[0]
         wanted = display.grid(design.shape.bounds, display.resolution)
         slow = display.resolution > 2 * DEFAULT_RESOLUTION and not all(
             self._has(kind, source, wanted)
@@ -88,9 +89,10 @@ class Painter:
             errors = self._compared(answer, truth) if truth else None
             yield replace(frame, profile=self._profile(frame), errors=errors)
 
-    def _encode(self, design: Design) -> tuple[Answer, float]:
+    def _encode(self, design: Design, preview: bool) -> tuple[Answer, float]:
         started = time.perf_counter()
-        return self.model.encode(design.shape, design.inputs), time.perf_counter() - started
+        self._last = self.model.encode(design.shape, design.inputs, self._last if preview else None)
+        return self._last, time.perf_counter() - started
 
     @staticmethod
     def _sources(display: Display, answer: Answer, truth: Answer | None) -> dict[Kind, Answer]:
@@ -114,7 +116,7 @@ class Painter:
         progress: Progress,
         preview: bool,
     ) -> Frame:
-        answer, encoding = self._encoded(design)
+        answer, encoding = self._encoded(design, preview)
         grid = display.grid(design.shape.bounds, resolution)
         sources = self._sources(display, answer, truth)
         if truth is None:

@@ -4,6 +4,7 @@ import statistics
 import time
 from collections.abc import Callable
 from functools import partial
+from itertools import count
 
 import numpy as np
 import torch
@@ -20,6 +21,7 @@ from argent.problems.cavity.features import FEATURE_SETS
 from argent.surrogate import Surrogate
 from argent_app.design import Design
 from argent_app.display import SPEED, Display
+from argent_app.editing import Handle, moved, position
 from argent_app.frames import Painter
 from benchmarks.memory import peak_gigabytes
 
@@ -41,16 +43,24 @@ def predict(model: Surrogate, sketch: Sketch, reynolds: float, points: Floats) -
     model.predict(shapes.from_sketch(sketch), {"Re": reynolds}, points)
 
 
-def preview(painter: Painter, sketch: Sketch, reynolds: float) -> None:
-    design = Design("", sketch, shapes.from_sketch(sketch), {"Re": reynolds})
-    painter.preview(design, Display(SPEED))
+def drag(model: Surrogate, sketch: Sketch, reynolds: float) -> float:
+    """A preview's time while the deepest point of the walls is dragged down, 0.01 at a step."""
+    painter, steps = Painter(model), count()
+    handle = Handle(0, int(np.argmin([node.y for node in sketch.loops[0]])))
+    x, y = position(sketch, handle)
+
+    def preview() -> None:
+        now = moved(sketch, handle, (x, y - 0.01 * next(steps)))
+        painter.preview(Design("", now, shapes.from_sketch(now), {"Re": reynolds}), Display(SPEED))
+
+    return milliseconds(preview)
 
 
 @torch.inference_mode()
 def paper_pass(per_field: bool) -> float:
     """One plain fp32 pass, with its features ready. Its weights do not affect its speed."""
     shape, features = shapes.read("cavity:1,0,0"), FEATURE_SETS["distance-1"]
-    scene = features.scene(shape, {"Re": 400.0}, features.cloud())
+    scene = features.scene(shape, {"Re": 400.0}, features.cloud(), None)
     points = shape.sample(POINTS, np.random.default_rng(0))
 
     def batch(positions: Floats, values: torch.Tensor) -> Points:
@@ -85,7 +95,7 @@ def main() -> None:
         points = shapes.from_sketch(sketch).sample(POINTS, np.random.default_rng(0))
         for reynolds in REYNOLDS:
             full.append(milliseconds(partial(predict, model, sketch, reynolds, points)))
-            previews.append(milliseconds(partial(preview, Painter(model), sketch, reynolds)))
+            previews.append(drag(model, sketch, reynolds))
     timed = {f"New shape to {POINTS:,} values": full, "Preview while dragging": previews}
     rows = [
         (name, f"{np.median(t):.0f}", f"{min(t):.0f}", f"{max(t):.0f}") for name, t in timed.items()

@@ -74,7 +74,7 @@ def _features_of(data: DataSet, row: int, clouds: Mapping[str, Floats]) -> Prepa
     targets, measures = case.solution(points), code.measures(shape)
     prepared: Prepared = {}
     for name, cloud in clouds.items():
-        scene = code.FEATURE_SETS[name].scene(shape, case.inputs, cloud)
+        scene = code.FEATURE_SETS[name].scene(shape, case.inputs, cloud, None)
         features, prior, gain = (tensor.numpy() for tensor in scene.at(points))
         columns = [points, weights[:, None], targets, prior, gain, features]  # dataset.COLUMNS
         arrays = {

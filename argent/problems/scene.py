@@ -36,9 +36,12 @@ class Scene(Protocol):
 
 @dataclass(frozen=True)
 class FeatureSet:
-    """`cloud` makes the fixed points that `scene` takes. Data sets and checkpoints store them."""
+    """`cloud` makes the fixed points that `scene` takes. Data sets and checkpoints store them.
 
-    scene: Callable[[Any, Inputs, Floats], Scene]
+    `scene` takes a shape, its inputs, those points, and None or a like scene to start from.
+    """
+
+    scene: Callable[[Any, Inputs, Floats, Any], Scene]
     cloud: Callable[[], Floats]
     #: So many leading features come from the distance to the wall, which queries may go without.
     distance_columns: int

@@ -13,7 +13,7 @@ from argent.card import card
 from argent.data.batch import take
 from argent.data.dataset import DataSet
 from argent.evaluation import table_for
-from argent.geometry.sketch import rectangle
+from argent.geometry.sketch import ellipse, rectangle
 from argent.grid import Grid
 from argent.problems.cavity import shapes
 from argent.shipped import asset
@@ -49,6 +49,16 @@ def test_a_value_is_the_same_in_any_chunk_and_order(chunk, seed):
     whole = stacked(answer.at(points))
     model.chunk = chunk
     np.testing.assert_allclose(stacked(answer.at(points[order])), whole[order], atol=2e-5)
+
+
+def test_a_preview_that_follows_a_drag_stays_close_to_the_prediction(model):
+    answer, points = None, POCKET.sample(2000, np.random.default_rng(0))
+    for step in range(8):
+        sketch = shapes.EXAMPLES["Pocket"].with_loop(1, ellipse(0.3 + 0.03 * step, -0.62, 0.1, 0.1))
+        shape, inputs = shapes.from_sketch(sketch), {"Re": 400 + 50 * step}
+        answer = model.encode(shape, inputs, near=answer)
+    followed, fresh = (stacked(a.at(points))[:, :2] for a in (answer, model.encode(shape, inputs)))
+    assert 0 < np.nanmean(np.abs(followed - fresh)) < 0.003
 
 
 def test_prediction_and_training_build_the_same_features(model, data_set):

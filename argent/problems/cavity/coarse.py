@@ -63,9 +63,26 @@ def solve_coarse(outline: Outline, reynolds: float) -> CoarseFlow:
     before = Grid(Axis(first.x_edges, cells.x, 0), Axis(first.y_edges, cells.y, 0))
     start = cells.fit(before.evaluate(stream))
     stream, converged = _newton(_Stokes(outline, cells, reynolds), cells, start, reynolds, _SETTLED)
-    pressure = _pressure(cells, stream, reynolds)
     change = cells.speed(stream - start) / (cells.speed(stream) + 1e-30)
-    distance = cells.fit(cells.distance)
+    return _finished(cells, stream, reynolds, converged, change)
+
+
+def follow(outline: Outline, reynolds: float, near: CoarseFlow) -> CoarseFlow:
+    """Go on from the flow of a like design, on its grid stretched to fit. This is quicker."""
+    reynolds = min(reynolds, _HIGHEST_RE)
+    old = zip((near.x_edges, near.y_edges), outline.bounds.T, strict=True)
+    cells = _Cells(outline, *(np.interp(edges, edges[[0, -1]], ends) for edges, ends in old))
+    stokes = _Stokes(outline, cells, reynolds)
+    stream, converged = _newton(stokes, cells, near.stream, reynolds, _ROUGHLY_SETTLED)
+    if not converged:
+        return solve_coarse(outline, reynolds)
+    return _finished(cells, stream, reynolds, converged, near.change)
+
+
+def _finished(
+    cells: "_Cells", stream: Floats, reynolds: float, converged: bool, change: float
+) -> CoarseFlow:
+    pressure, distance = _pressure(cells, stream, reynolds), cells.fit(cells.distance)
     return CoarseFlow(cells.x_edges, cells.y_edges, stream, pressure, distance, converged, change)
 
 

@@ -1,5 +1,7 @@
 """What the networks see of a cavity, in training and in prediction alike."""
 
+from functools import partial
+
 import numpy as np
 import torch
 from torch import Tensor
@@ -19,6 +21,7 @@ from argent.problems.cavity.coarse import (
     X,
     Y,
     cell_size,
+    follow,
     solve_coarse,
 )
 from argent.problems.cavity.splines import Axis, Grid
@@ -38,7 +41,9 @@ class DistanceScene:
 
     doubt = None
 
-    def __init__(self, outline: Outline, inputs: Inputs, cloud: Floats) -> None:
+    def __init__(
+        self, outline: Outline, inputs: Inputs, cloud: Floats, near: object = None
+    ) -> None:
         self.outline, self.cloud_points = outline, cloud
         self.branch = [np.array([inputs["Re"] / 1000])]
         self.cloud_features = self._features(cloud, outline.signed_distance(cloud))
@@ -56,9 +61,12 @@ class DistanceScene:
 class CoarseScene:
     """The coarse solve, and the places that it misses: walls, lid ends and sharp corners."""
 
-    def __init__(self, outline: Outline, inputs: Inputs, cloud: Floats) -> None:
+    def __init__(
+        self, outline: Outline, inputs: Inputs, cloud: Floats, near: "CoarseScene | None" = None
+    ) -> None:
         self.outline, self.reynolds = outline, float(inputs["Re"])
-        self.flow = solve_coarse(outline, self.reynolds)
+        solve = partial(follow, near=near.flow) if near else solve_coarse
+        self.flow: CoarseFlow = solve(outline, self.reynolds)
         self.branch = [np.array([self.reynolds / 300 - 1.8, np.log(self.reynolds / 450) * 1.6])]
         self._picture = _picture(self.flow)
         self._angles = torch.tensor(lid.corner_angles(outline), dtype=torch.float32)[:, None]
@@ -112,11 +120,11 @@ class CoarseScene:
         inward, down = torch.stack([x, 1 - x]), y.abs()
         radius = torch.hypot(inward, down)  # (2, n), to the lid's ends
         bearing = torch.atan2(down + 1e-9, inward + 1e-9)
-        near = torch.nonzero(radius < 3 * _WEDGE, as_tuple=True)  # the end, and the point
-        polar = radius[near], bearing[near], self._angles[near[0], 0]
-        wedge = wedge_flow(*polar, 2 * near[0] - 1, self.reynolds)
-        share = torch.exp(-((radius[near] / _WEDGE) ** 2))
-        prior[:, near[1]] = torch.lerp(prior[:, near[1]], wedge, share)
+        close = torch.nonzero(radius < 3 * _WEDGE, as_tuple=True)  # the end, and the point
+        polar = radius[close], bearing[close], self._angles[close[0], 0]
+        wedge = wedge_flow(*polar, 2 * close[0] - 1, self.reynolds)
+        share = torch.exp(-((radius[close] / _WEDGE) ** 2))
+        prior[:, close[1]] = torch.lerp(prior[:, close[1]], wedge, share)
         offsets = torch.hypot(x - self._jutting[:, :1], y - self._jutting[:, 1:])
         jutting = torch.cat([offsets + self._bluntness[:, None], torch.full_like(x, _FAR)[None]])
         jutting = jutting.amin(dim=0)
