@@ -52,6 +52,8 @@ def fit(
         learner.restore(saved)
     provenance = checkpoint.provenance if resume else _provenance(data, settings, init)
     hardware = f"{describe(device)}, {'bf16 mixed precision' if learner.mixed else 'fp32'}"
+    if resume and state.fraction >= 1:  # nothing is left to train here
+        hardware = str(provenance["hardware"])
     inputs = {name: values[train.cases] for name, values in data.inputs.items()}
     checkpoint = replace(
         checkpoint, ranges=Ranges.of(data.problem, inputs, train.measures), errors={}

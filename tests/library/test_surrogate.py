@@ -9,13 +9,14 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import argent
+from argent.answer import compare, reference
 from argent.card import card
 from argent.data.batch import take
 from argent.data.dataset import DataSet
 from argent.evaluation import table_for
-from argent.geometry.sketch import ellipse, rectangle
+from argent.geometry.sketch import Sketch, ellipse, loop_through, rectangle
 from argent.grid import Grid
-from argent.problems.cavity import shapes
+from argent.problems.cavity import shapes, solver
 from argent.shipped import asset
 from benchmarks import published
 
@@ -159,3 +160,34 @@ def test_a_gpu_is_chosen_and_agrees_with_the_cpu(model, device, run, data_set, t
     )
     run("trainer", "fit", data_set, "--out", tmp_path, "--steps", 20)
     assert "CPU" not in argent.load(tmp_path).checkpoint.provenance["hardware"]
+
+
+def test_of_two_steady_flows_the_model_gives_the_solvers_and_says_so(model):
+    walls = loop_through(
+        [
+            (0.0, 0.0),
+            (-0.0, -0.573),
+            (0.64, -0.573),
+            (0.66, -0.518),
+            (0.669, -0.536),
+            (0.918, -0.176),
+            (0.766, -0.184),
+            (0.774, -0.173),
+            (0.793, -0.152),
+            (0.814, -0.133),
+            (0.837, -0.116),
+            (0.862, -0.101),
+            (0.888, -0.089),
+            (0.915, -0.079),
+            (0.943, -0.072),
+            (0.971, -0.068),
+            (1.0, -0.066),
+            (1.0, 0.0),
+        ]
+    )
+    shape, inputs = shapes.from_sketch(Sketch((walls,))), {"Re": 690.0}
+    answer = model.encode(shape, inputs)
+    assert answer.trust.level == "low"
+    assert "more than one steady flow" in " ".join(answer.trust.reasons)
+    truth = reference(model.problem, shape, inputs, next(solver.solve(shape, [inputs])))
+    assert compare(answer, truth)["v"]["relative_l2"] < 0.2

@@ -6,12 +6,12 @@ few cells shows where the second needs its cells, and gives it a start.
 """
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from argent.arrays import Floats
-from argent.geometry.outline import Outline
+from argent.geometry.outline import Outline, turning_angles
 from argent.problems.cavity import lid
 from argent.problems.cavity.splines import Axis, Factors, Grid, Scatter, multiply
 
@@ -27,6 +27,8 @@ _HIGHEST_RE = 2000.0  # the grid resolves nothing beyond
 # Newton's steps, relative to the flow: longer ones are not trusted, and shorter ones are the last.
 _LONGEST, _SETTLED, _ROUGHLY_SETTLED = 0.3, 0.03, 0.1
 _ITERATIONS = 24
+# Set by the training and validation cases that have two steady flows.
+_ONE_FLOW_RE, _SECOND_FLOW_RE, _UNSURE, _ANOTHER_FLOW = 400.0, 500.0, 0.1, 0.25
 
 
 @dataclass(frozen=True)
@@ -41,9 +43,30 @@ class CoarseFlow:
     converged: bool
     #: How much the second grid changed the velocity, as a share of it. It foretells the error.
     change: float
+    #: Whether another steady flow was found.
+    ambiguous: bool = False
 
 
 def solve_coarse(outline: Outline, reynolds: float) -> CoarseFlow:
+    """Where a wall bulges into the jet, the jet may cling to it or leave it, and both are steady.
+
+    The first grid may pick the wrong one, so the flow that grows from a slow one is found as well.
+    """
+    flow = _on_two_grids(outline, reynolds)
+    bulge = -turning_angles(outline.rings[0]).clip(max=0).sum()
+    if reynolds < _SECOND_FLOW_RE or bulge < 0.1 or flow.change < _UNSURE:
+        return flow
+    grown = _on_two_grids(outline, _ONE_FLOW_RE)
+    for rung in np.geomspace(_ONE_FLOW_RE, reynolds, 3)[1:]:
+        grown = follow(outline, rung, grown)
+    cells = _Cells(outline, flow.x_edges, flow.y_edges)
+    other = cells.taken(grown.x_edges, grown.y_edges, grown.stream)
+    if cells.speed(other - flow.stream) < _ANOTHER_FLOW * cells.speed(other):
+        return flow
+    return replace(grown, ambiguous=True)
+
+
+def _on_two_grids(outline: Outline, reynolds: float) -> CoarseFlow:
     reynolds = min(reynolds, _HIGHEST_RE)
     (left, bottom), (right, _) = outline.bounds
     along = np.linspace(left, right, 400), np.linspace(bottom, 0, 400)
@@ -60,8 +83,7 @@ def solve_coarse(outline: Outline, reynolds: float) -> CoarseFlow:
 
     wanted = zip(along, density, first.strain_along(stream, along), strict=True)
     cells = _Cells(outline, *(_edges(a, d / d.sum() + s / s.sum(), CELLS) for a, d, s in wanted))
-    before = Grid(Axis(first.x_edges, cells.x, 0), Axis(first.y_edges, cells.y, 0))
-    start = cells.fit(before.evaluate(stream))
+    start = cells.taken(first.x_edges, first.y_edges, stream)
     stream, converged = _newton(_Stokes(outline, cells, reynolds), cells, start, reynolds, _SETTLED)
     change = cells.speed(stream - start) / (cells.speed(stream) + 1e-30)
     return _finished(cells, stream, reynolds, converged, change)
@@ -75,7 +97,7 @@ def follow(outline: Outline, reynolds: float, near: CoarseFlow) -> CoarseFlow:
     stokes = _Stokes(outline, cells, reynolds)
     stream, converged = _newton(stokes, cells, near.stream, reynolds, _ROUGHLY_SETTLED)
     if not converged:
-        return solve_coarse(outline, reynolds)
+        return _on_two_grids(outline, reynolds)
     return _finished(cells, stream, reynolds, converged, near.change)
 
 
@@ -105,6 +127,10 @@ class _Cells:
         """The coefficients of the spline closest to values at the Gauss points."""
         x, y = (np.linalg.solve(b @ b.T, b) for b in (self.grid.x.values[0], self.grid.y.values[0]))
         return np.asarray(x @ values @ y.T)
+
+    def taken(self, x_edges: Floats, y_edges: Floats, stream: Floats) -> Floats:
+        """A spline on other cells, as one on these."""
+        return self.fit(Grid(Axis(x_edges, self.x, 0), Axis(y_edges, self.y, 0)).evaluate(stream))
 
     def speed(self, stream: Floats) -> float:
         """The L2 norm of a stream function's velocity."""

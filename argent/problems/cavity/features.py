@@ -100,6 +100,8 @@ class CoarseScene:
     def doubt(self) -> Trust | None:
         if not self.flow.converged:
             return Trust("low", ("The coarse solve that the model corrects did not converge.",))
+        if self.flow.ambiguous:
+            return Trust("low", ("The shape seems to have more than one steady flow at this Re.",))
         reason = "The coarse solve that the model corrects resolves this flow"
         if self.roughness > _VERY_ROUGH:
             return Trust("low", (f"{reason} badly. Narrow gaps and jets are the usual cause.",))
