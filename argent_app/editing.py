@@ -7,8 +7,7 @@ import shapely
 
 from argent.errors import InputError
 from argent.geometry.sketch import Loop, Node, Sketch, flatten, trace
-
-Point = tuple[float, float]
+from argent_app.camera import Point
 
 
 class Handle(NamedTuple):
@@ -28,11 +27,14 @@ def snapped(point: Point, step: float) -> Point:
     return x, y
 
 
+def handles_of(sketch: Sketch) -> list[Handle]:
+    return [Handle(i, j) for i, loop in enumerate(sketch.loops) for j in range(len(loop))]
+
+
 def node_near(sketch: Sketch, point: Point, reach: float) -> Handle | None:
-    handles = [Handle(i, j) for i, loop in enumerate(sketch.loops) for j in range(len(loop))]
     nodes = np.array([node[:2] for loop in sketch.loops for node in loop])
     distance = np.linalg.norm(nodes - point, axis=1)
-    return handles[distance.argmin()] if distance.min() <= reach else None
+    return handles_of(sketch)[distance.argmin()] if distance.min() <= reach else None
 
 
 def wall_near(sketch: Sketch, point: Point, reach: float) -> tuple[Handle, Point] | None:

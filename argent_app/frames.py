@@ -96,12 +96,9 @@ class Painter:
 
     @staticmethod
     def _sources(display: Display, answer: Answer, truth: Answer | None) -> dict[Kind, Answer]:
-        needed = truth is not None and display.mode != "prediction"
-        return (
-            {"prediction": answer, "reference": truth}
-            if truth and needed
-            else {"prediction": answer}
-        )
+        if truth and display.mode != "prediction":
+            return {"prediction": answer, "reference": truth}
+        return {"prediction": answer}
 
     def _has(self, kind: Kind, source: Answer, grid: Grid) -> bool:
         kept = self._results.get(kind)
@@ -151,7 +148,8 @@ class Painter:
                 velocity = [results[kind].fields[name] for name in self.problem.velocity]
                 panels[kind] = _panel(display, grid, values[kind], shared, variable.title, velocity)
             elif kind == "error" and "reference" in results:
-                size = _root_mean_square(results["reference"].answer, display.field)
+                truth, relative = results["reference"].answer, display.error == "relative"
+                size = _root_mean_square(truth, display.field) if relative else 0.0
                 error = error_of(values["prediction"], values["reference"], display.error, size)
                 scale = Scale.fitted(
                     [error], display.error == "signed", display.error_clip, "magma"

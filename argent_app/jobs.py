@@ -17,7 +17,6 @@ from argent.errors import InputError
 from argent.evaluation import case_errors, table_for
 from argent.export import export
 from argent.geometry.outline import Outline
-from argent.grid import Grid
 from argent.picture import Sheet
 from argent.problems.description import Problem
 from argent.solver_process import SolverProcess
@@ -113,7 +112,7 @@ def write(
 ) -> Iterator[Path]:
     """Export the whole shape. After Verify, the reference and the signed error go with it."""
     ticket.progress(0.0, f"Writing {path.name}")
-    grid = Grid.over(design.shape.bounds, 2 if path.suffix.lower() == ".dxf" else resolution)
+    grid = design.shape.lattice(2 if path.suffix.lower() == ".dxf" else resolution)
     result = model.encode(design.shape, design.inputs).at(grid, lambda f: ticket.progress(f / 3))
     if truth:
         fields = dict(result.fields)

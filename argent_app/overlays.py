@@ -16,13 +16,13 @@ STILL = 1e-3
 
 
 def contours(grid: Grid, values: Floats, levels: Floats) -> Lines:
-    x, y, z = _thinned(grid, _FINEST, values)
+    x, y, z = _thinned(grid, values)
     return _isolines(x, y, z, levels)
 
 
 def streamlines(grid: Grid, u: Floats, v: Floats) -> Lines:
     """Contours of the stream function, spaced so that equal areas lie between them."""
-    x, y, u, v = _thinned(grid, _FINEST, u, v)
+    x, y, u, v = _thinned(grid, u, v)
     speed = np.nan_to_num(np.hypot(u, v))
     moving = speed > STILL * speed.max()
     if not moving.any():
@@ -65,8 +65,8 @@ def arrows(grid: Grid, u: Floats, v: Floats) -> Lines:
     return Lines(np.column_stack([points.real, points.imag]), np.arange(len(step) + 1) * len(glyph))
 
 
-def _thinned(grid: Grid, most: int, *arrays: Floats) -> list[Floats]:
-    step = -(-max(grid.counts) // most)
+def _thinned(grid: Grid, *arrays: Floats) -> list[Floats]:
+    step = -(-max(grid.counts) // _FINEST)
     thin = [values.reshape(grid.shape)[::step, ::step] for values in arrays]
     return [*(axis[::step] for axis in grid.axes), *thin]
 

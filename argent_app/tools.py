@@ -8,7 +8,8 @@ from typing import NamedTuple
 from argent.errors import InputError
 from argent.geometry.sketch import Loop, Node, Sketch, ellipse, rectangle
 from argent_app import editing
-from argent_app.editing import Handle, Point
+from argent_app.camera import Point
+from argent_app.editing import Handle
 from argent_app.session import Session
 
 
@@ -61,6 +62,11 @@ class Tool:
         self.draft, self.done = (), True
         if self.session.history.in_gesture:
             self.session.abandon()
+
+    def with_obstacle(self, loop: Loop) -> Sketch:
+        """The sketch as it was before this gesture, with one more loop."""
+        before = self.session.history.committed.sketch
+        return before.with_loop(len(before.loops), loop)
 
     def snapped(self, point: Point) -> Point:
         return editing.snapped(point, self.session.snap)
@@ -147,7 +153,6 @@ class DrawLoop(Tool):
         super().__init__(session)
         self.walls, self.smooth = walls, smooth
         self._nodes: list[Node] = []
-        self._before = session.design.sketch
         self.hint = (
             f"Click points {'from end to end' if walls else 'round the obstacle'} "
             f"(Shift: {'corner' if smooth else 'smooth'}). "
@@ -174,7 +179,7 @@ class DrawLoop(Tool):
             return Sketch((loop,))
         if not loop:
             raise InputError("the obstacle has no points yet.")
-        return self._before.with_loop(len(self._before.loops), loop)
+        return self.with_obstacle(loop)
 
     def _node(self, pointer: Pointer) -> Node:
         return Node(*self.snapped(pointer.at), self.smooth != pointer.shift)
@@ -188,8 +193,6 @@ class DrawLoop(Tool):
             not self._nodes
             or dist(self._nodes[-1][:2], self.snapped(pointer.at)) > pointer.reach / 2
         ):
-            if not self.session.history.in_gesture:
-                self._before = self.session.design.sketch
             self._nodes.append(self._node(pointer))
             self._follow()
         return True
@@ -228,7 +231,6 @@ class PlaceObstacle(Tool):
     def __init__(self, session: Session, round_: bool) -> None:
         super().__init__(session)
         self.round = round_
-        self._before = session.design.sketch
         self._size = self._SIZE * min(
             session.design.shape.bounds[1] - session.design.shape.bounds[0]
         )
@@ -251,11 +253,11 @@ class PlaceObstacle(Tool):
 
     def _place(self, pointer: Pointer) -> bool:
         self.draft = self._loop(pointer)
-        sketch = self._before.with_loop(len(self._before.loops), self.draft)
+        sketch = self.with_obstacle(self.draft)
         return self.session.edit(lambda _: sketch, live=True)
 
     def press(self, pointer: Pointer) -> bool:
-        self._before, self._centre = self.session.design.sketch, self.snapped(pointer.at)
+        self._centre = self.snapped(pointer.at)
         self._place(pointer)
         return True
 
@@ -269,7 +271,7 @@ class PlaceObstacle(Tool):
         self._centre = None
         if self.session.history.in_gesture:
             self.session.settle()
-            self.session.select(Handle(len(self._before.loops)))
+            self.session.select(Handle(len(self.session.design.sketch.loops) - 1))
             self.draft, self.done = (), True
 
 

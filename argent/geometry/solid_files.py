@@ -53,9 +53,10 @@ def read_part(path: Path, body: str | None = None) -> Part:
     picked = [bodies[n] for n in _picked([b.bounds for b in bodies], body)]
     if len(picked) == 1:
         return Part(picked[0], unit, notes)
-    union = manifold3d.Manifold.batch_boolean(list(map(as_manifold, picked)), manifold3d.OpType.Add)
-    if any(as_manifold(surface).is_empty() for surface in picked):
+    manifolds = list(map(as_manifold, picked))
+    if any(manifold.is_empty() for manifold in manifolds):
         raise InputError("the bodies cannot be joined. Fuse them in CAD, or pick one.")
+    union = manifold3d.Manifold.batch_boolean(manifolds, manifold3d.OpType.Add)
     return Part(_one_body(from_manifold(union)), unit, [*notes, f"Fused {len(picked)} bodies."])
 
 

@@ -1,6 +1,7 @@
 """The built-in problems. Each folder here is one, and its code is imported only when needed."""
 
 import pkgutil
+from functools import cache
 from importlib import import_module
 from typing import TYPE_CHECKING, Any, cast
 
@@ -39,6 +40,7 @@ def results(name: str) -> "interfaces.Results":
     return cast("interfaces.Results", _module(name, ".results"))
 
 
+@cache
 def _module(name: str, part: str) -> Any:
     if name not in names():
         raise InputError(f"there is no problem named {name!r}. There is: {', '.join(names())}.")

@@ -26,8 +26,7 @@ class PointRows(QAbstractTableModel):
         self._follow()
 
     def _follow(self) -> None:
-        loops = self.session.design.sketch.loops
-        handles = [Handle(i, j) for i, loop in enumerate(loops) for j in range(len(loop))]
+        handles = editing.handles_of(self.session.design.sketch)
         if handles == self.handles:
             self.dataChanged.emit(self.index(0, 0), self.index(len(handles) - 1, _SMOOTH))
         else:
