@@ -7,7 +7,9 @@ FOLDER holds the designs as ID.stl at any depth, and TABLE has a row for each, w
 import argparse
 import csv
 import time
+from contextlib import chdir
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import numpy as np
 
@@ -34,7 +36,8 @@ def linear(solid: Solid) -> Solution:
     import tetgen
 
     surface = tetgen.TetGen(solid.surface.vertices, solid.surface.faces.astype(np.int32))
-    points, cells = surface.tetrahedralize(switches="pYq1.2a2Q")[:2]
+    with TemporaryDirectory() as scratch, chdir(scratch):  # it dumps a surface that it refuses
+        points, cells = surface.tetrahedralize(switches="pYq1.2a2Q")[:2]
     cells = cells[solid.surface.encloses(points[cells].mean(axis=1))]  # it fills hollows too
     used, cells = np.unique(cells, return_inverse=True)
     points, cells = points[used], cells.reshape(-1, 4)
