@@ -30,7 +30,7 @@ def tetrahedra(solid: Solid, refinement: float = 1.0) -> tuple[Floats, Integers]
             epsilon=envelope / surface.size,
             simplify=thinned.is_empty(),
             num_opt_iter=4,
-            stop_energy=15,
+            stop_energy=3,  # never reached: stopping on quality may leave the edges far too long
             num_threads=1,
         )
     volume = np.abs(np.linalg.det(points[cells[:, 1:]] - points[cells[:, :1]])).sum() / 6
