@@ -14,3 +14,5 @@ Flags = NDArray[np.bool_]
 Inputs = dict[str, float | Floats]
 #: Gives a solution's targets (n, targets) at points (n, dimension) of its domain.
 Sampler = Callable[[Floats], Floats]
+#: Is told the share of the work that is done, and what is going on.
+Progress = Callable[[float, str], None]

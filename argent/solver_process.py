@@ -5,16 +5,15 @@ import pickle
 import subprocess
 import sys
 import threading
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from typing import Any, Self
 
 from argent import problems
-from argent.arrays import Inputs
+from argent.arrays import Inputs, Progress
 from argent.data.solution import Solution
 from argent.errors import Cancelled, SolverError
 
-Progress = Callable[[float, str], None]
 _THREAD_SETTINGS = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "NGS_NUM_THREADS")
 
 

@@ -1,7 +1,7 @@
 """One solved design, as it is stored: nothing in it depends on a network."""
 
 from collections.abc import Mapping
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from typing import Any
 
 import h5py
@@ -11,6 +11,7 @@ from argent.arrays import Inputs
 from argent.data.solution import Solution
 
 SPLITS = ("train", "validation", "test")
+_SOLUTION = ("points", "cells", "values", "order")
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,16 +30,17 @@ class Case:
         parts: dict[str, Mapping[str, Any]] = {
             "shape": self.shape,
             "inputs": self.inputs,
-            "solution": asdict(self.solution),
+            "solution": {name: getattr(self.solution, name) for name in _SOLUTION},
+            "extras": self.solution.extras,
         }
         for part, arrays in parts.items():
             group.create_group(part).update(arrays)
 
     @classmethod
     def read(cls, group: h5py.Group) -> "Case":
-        shape, inputs, solution = (
-            {name: array[()] for name, array in group[part].items()}
-            for part in ("shape", "inputs", "solution")
+        shape, inputs, solution, extras = (
+            {name: array[()] for name, array in group.get(part, {}).items()}
+            for part in ("shape", "inputs", "solution", "extras")
         )
         return cls(
             int(group.attrs["shape_id"]),
@@ -46,7 +48,5 @@ class Case:
             group.attrs["split"],
             shape,
             {name: value if value.ndim else float(value) for name, value in inputs.items()},
-            Solution(
-                solution["points"], solution["cells"], solution["values"], int(solution["order"])
-            ),
+            Solution(**solution | {"order": int(solution["order"])}, extras=extras),
         )

@@ -1,6 +1,7 @@
 """A finite-element solution that can be read at any point without its solver."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from functools import cache, cached_property
 from itertools import product
 
@@ -27,6 +28,8 @@ class Solution:
     cells: Integers  # (cell, nodes of a cell)
     values: Floats  # (node, target)
     order: int
+    #: What only the solver knows and no field holds, such as the forces on supports.
+    extras: Mapping[str, Floats] = field(default_factory=dict)
 
     def __call__(self, points: Floats) -> Floats:
         """The values at points of the domain. One just outside takes the nearest cell's."""

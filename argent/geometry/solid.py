@@ -37,9 +37,14 @@ class Solid:
     def volume(self) -> float:
         return float(self.surface.volumes.sum())
 
-    @cached_property
+    @property
     def middle(self) -> Floats:
-        return np.average(self.surface.centres, axis=0, weights=self.surface.areas)
+        return self.surface.middle
+
+    def region(self, prefix: str) -> Surface:
+        """The faces of all regions whose names start so."""
+        chosen = [faces for name, faces in self.regions.items() if name.startswith(prefix)]
+        return self.surface.part(np.unique(np.concatenate(chosen)))
 
     @cached_property
     def size(self) -> float:
@@ -56,8 +61,7 @@ class Solid:
 
     def sample(self, count: int, rng: np.random.Generator) -> Floats:
         # The box along the principal axes is tight, whatever the pose.
-        centres, areas = self.surface.centres, self.surface.areas
-        turn = np.linalg.eigh(np.cov(centres.T, aweights=areas))[1]
+        turn = self.surface.principal_axes
         corners = self.surface.vertices @ turn
         low, high = corners.min(axis=0), corners.max(axis=0)
         found = np.empty((0, 3))

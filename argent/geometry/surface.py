@@ -71,6 +71,19 @@ class Surface:
         )
 
     @cached_property
+    def middle(self) -> Floats:
+        return np.average(self.centres, axis=0, weights=self.areas)
+
+    @cached_property
+    def principal_axes(self) -> Floats:
+        """As columns, the shortest first. Each points to the side on which more area lies far out."""
+        corners = self.vertices[self.faces] - self.middle
+        halves = ((corners + np.roll(corners, 1, axis=1)) / 2).reshape(-1, 3)  # exact for squares
+        weights = np.repeat(self.areas, 3)
+        axes = np.linalg.eigh(halves.T @ (halves * weights[:, None]))[1]
+        return np.asarray(axes * np.where(weights @ (halves @ axes) ** 3 < 0, -1, 1))
+
+    @cached_property
     def edges(self) -> tuple[Integers, Integers]:
         """The directed edges (face × 3, 2), and a number for each that its reverse shares."""
         directed = np.stack([self.faces, np.roll(self.faces, -1, axis=1)], axis=2).reshape(-1, 2)
@@ -100,6 +113,16 @@ class Surface:
         a, b = self.neighbours.T
         return self.patches(chosen[a] & chosen[b])
 
+    def spread(self, count: int) -> tuple[Floats, Integers]:
+        """Points that each stand for an equal share of the area, and the face that each is on."""
+        steps, total = np.arange(count) + 0.5, np.cumsum(self.areas)
+        faces = np.searchsorted(total, steps / count * total[-1])
+        # The points of one face form a Fibonacci lattice on it.
+        out = np.sqrt((total[faces] - steps / count * total[-1]) / self.areas[faces])[:, None]
+        across = (steps * (5**0.5 - 1) / 2 % 1)[:, None]
+        a, b, c = self.vertices[self.faces[faces].T]
+        return a + out * (b - a + across * (c - b)), faces
+
     def _scaled(self, points: Floats) -> Floats:
         """libigl's rays pass through triangles of under 1e-6 in area, whatever the unit."""
         scaled = (points - self.bounds[0]) * (_WORKING_SIZE / self.size)
@@ -119,6 +142,18 @@ class Surface:
         """The distance from each point to the surface, and the face that is nearest."""
         squares, faces, _ = self._tree.squared_distance(*self._mesh, self._scaled(points))
         return np.sqrt(squares) * (self.size / _WORKING_SIZE), faces
+
+    def closest_points(self, points: Floats) -> tuple[Floats, Integers]:
+        _, faces, found = self._tree.squared_distance(*self._mesh, self._scaled(points))
+        return self.bounds[0] + found * (self.size / _WORKING_SIZE), faces
+
+    def away_from(self, points: Floats) -> tuple[Floats, Floats]:
+        """Each point's distance, and the way in which it grows into the material."""
+        closest, faces = self.closest_points(points)
+        offsets, normals = points - closest, self.normals[faces]
+        outside = np.maximum((offsets * normals).sum(axis=1, keepdims=True), 0)
+        away = offsets - (outside + 1e-4 * self.size) * normals
+        return np.linalg.norm(offsets, axis=1), away / np.linalg.norm(away, axis=1, keepdims=True)
 
     def first_hits(self, origins: Floats, directions: Floats) -> tuple[Floats, Integers]:
         """How far each ray goes and the face that stops it, which is -1 if none does."""

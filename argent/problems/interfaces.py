@@ -8,7 +8,7 @@ from typing import Any, Protocol
 
 import numpy as np
 
-from argent.arrays import Floats, Inputs, Sampler
+from argent.arrays import Floats, Inputs, Progress, Sampler
 from argent.data.solution import Solution
 from argent.errors import SolverError
 from argent.geometry.outline import Outline
@@ -74,7 +74,7 @@ class Solver(Protocol):
     """`solver.py`, which only a child process imports."""
 
     def solve(
-        self, shape: Shape, cases: Sequence[Inputs], progress: Callable[[float, str], None]
+        self, shape: Shape, cases: Sequence[Inputs], progress: Progress
     ) -> Iterator[Solution | SolverError]:
         """One outcome for each case."""
 

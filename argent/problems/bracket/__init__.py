@@ -4,6 +4,7 @@ from argent.problems.description import Input, Presets, Problem, Variable
 
 FORCES, MOMENTS = ("Fx", "Fy", "Fz"), ("Mx", "My", "Mz")
 STRESSES = ("xx", "yy", "zz", "xy", "yz", "xz")
+PAIRS = tuple(tuple(map("xyz".index, pair)) for pair in STRESSES)
 
 #: GE's four cases, as SimJEB applies them.
 _LOADS = {

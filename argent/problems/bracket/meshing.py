@@ -3,16 +3,20 @@
 from contextlib import chdir
 from tempfile import TemporaryDirectory
 
+import igl
+import netgen.meshing
+import ngsolve as ng
 import numpy as np
 import pytetwild
 
-from argent.arrays import Floats, Integers
+from argent.arrays import Flags, Floats, Integers
 from argent.errors import SolverError
 from argent.geometry.solid import Solid, as_manifold, from_manifold
+from argent.geometry.surface import Surface
 
 # As shares of the part's size, which for GE's bracket is about 200 mm: the wanted edge, and how
 # far the mesh may lie from the surface. The latter sets the size in holes and fillets.
-_EDGE, _ENVELOPE = 1 / 40, 1 / 1400
+_EDGE, _ENVELOPE = 1 / 32, 1 / 1400
 
 
 def tetrahedra(solid: Solid, refinement: float = 1.0) -> tuple[Floats, Integers]:
@@ -20,7 +24,7 @@ def tetrahedra(solid: Solid, refinement: float = 1.0) -> tuple[Floats, Integers]
     thickness = 2 * solid.volume / surface.areas.sum()
     envelope = min(_ENVELOPE * size, thickness / 20) / refinement**2
     # fTetWild can thin the surface itself, but is far slower at it than Manifold.
-    thinned = as_manifold(surface).simplify(envelope / 3)
+    thinned = as_manifold(surface).simplify(envelope / 2)
     surface = surface if thinned.is_empty() else from_manifold(thinned)
     with TemporaryDirectory() as scratch, chdir(scratch):  # fTetWild leaves a file where it runs
         points, cells = pytetwild.tetrahedralize(
@@ -29,13 +33,78 @@ def tetrahedra(solid: Solid, refinement: float = 1.0) -> tuple[Floats, Integers]
             edge_length_abs=_EDGE * size / refinement,
             epsilon=envelope / surface.size,
             simplify=thinned.is_empty(),
-            num_opt_iter=4,
+            num_opt_iter=2,
             stop_energy=3,  # never reached: stopping on quality may leave the edges far too long
             num_threads=1,
         )
-    volume = np.abs(np.linalg.det(points[cells[:, 1:]] - points[cells[:, :1]])).sum() / 6
+    volume = np.abs(volumes(points, cells)).sum()
     if abs(volume / solid.volume - 1) > 0.02:
         raise SolverError(
             "the mesher could not fill the part. Check that its surface does not cross itself."
         )
-    return points + middle, cells
+    return snapped(solid, points + middle, cells), cells
+
+
+def make_mesh(solid: Solid, points: Floats, cells: Integers) -> ng.Mesh:
+    """Each boundary triangle takes the region of the part's nearest face, or else is "free"."""
+    inverted = volumes(points, cells) > 0  # for Netgen
+    cells = np.where(inverted[:, None], cells[:, [0, 1, 3, 2]], cells).astype(np.int64)
+    skin = Surface(points, igl.boundary_facets(cells)[0])
+    kinds = np.zeros(len(solid.surface.faces), dtype=int)
+    for kind, faces in enumerate(solid.regions.values(), start=1):
+        kinds[faces] = kind
+    found = kinds[solid.surface.nearest(skin.centres)[1]]
+
+    mesh = netgen.meshing.Mesh(dim=3)
+    mesh.AddPoints(np.ascontiguousarray(points))
+    mesh.AddElements(3, mesh.AddRegion("part", dim=3), cells.astype(np.int32), base=0)
+    for kind, name in enumerate(["free", *solid.regions]):
+        wanted = solid.surface.areas[kinds == kind].sum()
+        if abs(skin.areas[found == kind].sum() - wanted) > 0.25 * wanted:
+            faces = name.partition("_")[0]
+            raise SolverError(f"the {faces} faces are too small for the mesh. Choose larger ones.")
+        triangles = skin.faces[found == kind].astype(np.int32)
+        mesh.AddElements(2, mesh.AddRegion(name, dim=2), triangles, base=0)
+    return ng.Mesh(mesh)
+
+
+def refined(solid: Solid, mesh: ng.Mesh, marked: Flags) -> ng.Mesh:
+    """Cut the marked cells to half their size. New points of the boundary go to the surface."""
+    mesh.SetRefinementFlags(marked.tolist())
+    mesh.Refine()
+    points, cells = arrays(mesh)
+    return make_mesh(solid, snapped(solid, points, cells), cells)
+
+
+def snapped(solid: Solid, points: Floats, cells: Integers) -> Floats:
+    """The points, with the boundary's moved to the surface unless that would flatten a cell."""
+    moved, skin = points.copy(), np.unique(igl.boundary_facets(cells.astype(np.int64))[0])
+    moved[skin] = solid.surface.closest_points(points[skin])[0]
+    before = volumes(points, cells)
+    while (flat := volumes(moved, cells) / before < 0.5).any():
+        moved[cells[flat]] = points[cells[flat]]
+    return moved
+
+
+def arrays(mesh: ng.Mesh) -> tuple[Floats, Integers]:
+    cells = mesh.ngmesh.Elements3D().NumPy()["nodes"][:, :4].astype(np.int64) - 1
+    return np.array(mesh.ngmesh.Coordinates()), cells
+
+
+def slivers(mesh: ng.Mesh) -> Integers:
+    """Cells with under a fortieth of the volume of a regular one on their longest edge."""
+    points, cells = arrays(mesh)
+    regular = longest_edges(points, cells) ** 3 / 72**0.5
+    return np.flatnonzero(np.abs(volumes(points, cells)) < regular / 40)
+
+
+def longest_edges(points: Floats, cells: Integers) -> Floats:
+    first, second = np.triu_indices(4, 1)
+    edges = points[cells[:, first]] - points[cells[:, second]]
+    return np.asarray(np.linalg.norm(edges, axis=2).max(axis=1))
+
+
+def volumes(points: Floats, cells: Integers) -> Floats:
+    """Signed by the order of each cell's corners."""
+    a, b, c = (points[cells[:, corner]] - points[cells[:, 0]] for corner in (1, 2, 3))
+    return np.asarray((np.cross(a, b) * c).sum(axis=1) / 6)

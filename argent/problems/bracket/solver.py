@@ -1,26 +1,24 @@
 """Linear elasticity for six unit loads, with quadratic tetrahedra. Any load is a sum of them."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any
 
-import igl
-import netgen.meshing
 import ngsolve as ng
 import numpy as np
 from ngsolve import Grad, InnerProduct, Sym, Trace, ds, dx
 from ngsolve.krylovspace import CGSolver
 
-from argent.arrays import Floats, Inputs, Integers
+from argent.arrays import Flags, Floats, Inputs, Progress
 from argent.data.solution import Solution, lattice
 from argent.errors import SolverError
 from argent.geometry.solid import Solid
-from argent.geometry.surface import Surface
-from argent.problems.bracket import STRESSES
-from argent.problems.bracket.meshing import tetrahedra
+from argent.problems.bracket import PAIRS, meshing
 
-Progress = Callable[[float, str], None]
-_BOUNDARIES = ("free", "support", "load")
-_TOLERANCE, _ITERATIONS = 1e-3, 300  # of the error in the energy norm
+_TOLERANCE, _ROUGH, _ITERATIONS = 1e-3, 3e-2, 500  # of the error in the energy norm
+#: The share of the cells that each round of refinement halves: those with the most error.
+_ROUNDS = (0.015, 0.01)
+_FEWEST = 250  # cells to halve in a round, since a small mesh can afford a larger share
+_FINEST = 0.012  # of the part's size: about the radius over which peak stress is averaged
 
 
 def solve(
@@ -31,71 +29,87 @@ def solve(
 ) -> Iterator[Solution | SolverError]:
     """Of the inputs only Poisson's ratio matters, so cases that share it share one solution."""
     progress(0.0, "Meshing")
-    mesh = make_mesh(solid, *tetrahedra(solid, refinement))
+    mesh = meshing.make_mesh(solid, *meshing.tetrahedra(solid, refinement))
+    ratios = [float(inputs["nu"]) for inputs in cases]
+    for number, share in enumerate(_ROUNDS):
+        progress(0.45 + 0.1 * number, "Refining where the error is largest")
+        worst = _worst_cells(mesh, ratios[0], share * refinement, _FINEST * solid.size / refinement)
+        mesh = meshing.refined(solid, mesh, worst)
     solutions: dict[float, Solution] = {}
-    for ratio in (float(inputs["nu"]) for inputs in cases):
+    for ratio in ratios:
         if ratio not in solutions:
             solutions[ratio] = unit_loads(mesh, ratio, 2, progress)
         yield solutions[ratio]
 
 
-def make_mesh(solid: Solid, points: Floats, cells: Integers) -> ng.Mesh:
-    """Each boundary triangle takes the region of the part's nearest face."""
-    inverted = np.linalg.det(points[cells[:, 1:]] - points[cells[:, :1]]) > 0  # for Netgen
-    cells = np.where(inverted[:, None], cells[:, [0, 1, 3, 2]], cells).astype(np.int64)
-    skin = Surface(points, igl.boundary_facets(cells)[0])
-    kinds = np.zeros(len(solid.surface.faces), dtype=int)
-    for name, faces in solid.regions.items():
-        kinds[faces] = _BOUNDARIES.index(name.partition("_")[0])
-    found = kinds[solid.surface.nearest(skin.centres)[1]]
-
-    mesh = netgen.meshing.Mesh(dim=3)
-    mesh.AddPoints(np.ascontiguousarray(points))
-    mesh.AddElements(3, mesh.AddRegion("part", dim=3), cells.astype(np.int32), base=0)
-    for kind, name in enumerate(_BOUNDARIES):
-        wanted = solid.surface.areas[kinds == kind].sum()
-        if abs(skin.areas[found == kind].sum() / wanted - 1) > 0.25:
-            raise SolverError(f"the {name} faces are too small for the mesh. Choose larger ones.")
-        faces = skin.faces[found == kind].astype(np.int32)
-        mesh.AddElements(2, mesh.AddRegion(name, dim=2), faces, base=0)
-    return ng.Mesh(mesh)
-
-
 def unit_loads(
     mesh: ng.Mesh, poisson: float, order: int, progress: Progress = lambda fraction, text: None
 ) -> Solution:
-    """Displacement × E and stress, for a unit force along and a unit moment about each axis."""
-    shear, bulk = 1 / (2 + 2 * poisson), poisson / ((1 + poisson) * (1 - 2 * poisson))
+    """Displacement × E and stress, for a unit force along and a unit moment about each axis.
+
+    Its `reactions` (support, load, 3) are the forces that the supports put on the part.
+    """
+    nodes, columns, reactions = _Nodes(mesh, order), [], []
+    held = [name for name in mesh.GetBoundaries() if name.startswith("support")]
+    owner = np.full(mesh.nv, -1)  # supports may touch, and a vertex counts once
+    for number, name in enumerate(held):
+        owner[np.array(ng.H1(mesh, order=1).GetDofs(mesh.Boundaries(name)))] = number
+    progress(0.7, "Solving")
+    for number, (state, forces) in enumerate(_states(mesh, poisson, order, _TOLERANCE), start=1):
+        progress(0.7 + 0.05 * number, "Solving")
+        columns.append(nodes.averaged(nodes.in_cells(state)))
+        # The vertices' functions alone sum to one.
+        reactions.append([forces[: mesh.nv][owner == n].sum(axis=0) for n in range(len(held))])
+    values, extras = np.hstack(columns, dtype=np.float32), {"reactions": np.stack(reactions, 1)}
+    return Solution(nodes.points, nodes.cells, values, order, extras)
+
+
+def _worst_cells(mesh: ng.Mesh, poisson: float, share: float, finest: float) -> Flags:
+    """By Zienkiewicz and Zhu's estimate: how far a cell's stress lies from the averaged one."""
+    nodes = _Nodes(mesh, 1)
+    error = np.zeros(len(nodes.cells))
+    for state, _ in _states(mesh, poisson, 2, _ROUGH):
+        stress = nodes.in_cells(state)[..., 3:]
+        jumps = stress - nodes.averaged(stress)[nodes.cells]
+        error += (jumps**2).sum(axis=(1, 2)) / (nodes.volumes @ (stress**2).sum(axis=(1, 2)))
+    error *= nodes.volumes * (meshing.longest_edges(nodes.points, nodes.cells) > finest)
+    return np.asarray(error > np.quantile(error, 1 - min(0.2, max(share, _FEWEST / len(error)))))
+
+
+def _states(
+    mesh: ng.Mesh, poisson: float, order: int, tolerance: float
+) -> Iterator[tuple[Any, Floats]]:
+    """For each unit load: a function of its nine targets, and the forces that hold the nodes."""
+    shear, lame = 1 / (2 + 2 * poisson), poisson / ((1 + poisson) * (1 - 2 * poisson))
 
     def stress(u: Any) -> Any:
-        return 2 * shear * Sym(Grad(u)) + bulk * Trace(Grad(u)) * ng.Id(3)
+        return 2 * shear * Sym(Grad(u)) + lame * Trace(Grad(u)) * ng.Id(3)
 
-    progress(0.45, "Assembling")
-    space = ng.VectorH1(mesh, order=order, dirichlet="support")
+    # Unlike VectorH1 this stores 3 × 3 blocks, and sweeps over them are four times as fast.
+    space = ng.H1(mesh, order=order, dim=3, dirichlet="support.*")
     u, v = space.TnT()
     stiffness = ng.BilinearForm(InnerProduct(stress(u), Grad(v)).Compile() * dx, symmetric=True)
     matrix = stiffness.Assemble().mat
-    solver = CGSolver(matrix, _TwoLevel(space, matrix), tol=_TOLERANCE, maxiter=_ITERATIONS)
+    solver = CGSolver(matrix, _TwoLevel(space, matrix), tol=tolerance, maxiter=_ITERATIONS)
 
-    nodes = _Nodes(mesh, order)
-    displacement, columns = ng.GridFunction(space), []
-    for number, traction in enumerate(_unit_tractions(mesh)):
-        progress(0.6 + 0.4 * number / 6, f"Solving load {number + 1} of 6")
-        load = ng.LinearForm(traction * v * ds("load")).Assemble()
+    displacement = ng.GridFunction(space)
+    tensor = stress(displacement)
+    parts = [tensor[pair] for pair in PAIRS]
+    state = ng.CF((displacement, *parts)).Compile()
+    for traction in _unit_tractions(mesh):
+        load = ng.LinearForm(traction * v * ds("load.*")).Assemble()
         solver.Solve(load.vec, displacement.vec)
-        if not solver.residuals[-1] <= _TOLERANCE * solver.residuals[0]:
+        if not solver.residuals[-1] <= tolerance * solver.residuals[0]:
             raise SolverError("the solver did not converge. Check that the supports hold the part.")
-        tensor = stress(displacement)
-        parts = [tensor[tuple(map("xyz".index, pair))] for pair in STRESSES]
-        columns.append(nodes.averaged(ng.CF((displacement, *parts)).Compile()))
-    return Solution(nodes.points, nodes.cells, np.hstack(columns, dtype=np.float32), order)
+        forces = (matrix * displacement.vec - load.vec).Evaluate()
+        yield state, np.array(forces.FV().NumPy()).reshape(-1, 3)
 
 
 def _unit_tractions(mesh: ng.Mesh) -> list[Any]:
     """Spread over the loaded faces, which stay flexible. Moments are about their centre."""
 
     def integral(function: Any) -> Floats:
-        return np.array(ng.Integrate(function, mesh, definedon=mesh.Boundaries("load"), order=2))
+        return np.array(ng.Integrate(function, mesh, definedon=mesh.Boundaries("load.*"), order=2))
 
     area, place = float(integral(ng.CF(1))), ng.CF((ng.x, ng.y, ng.z))
     arm = place - ng.CF(tuple(integral(place) / area))
@@ -105,26 +119,26 @@ def _unit_tractions(mesh: ng.Mesh) -> list[Any]:
 
 
 class _TwoLevel(ng.BaseMatrix):
-    """Cholesky on the vertices' unknowns, between two Gauss–Seidel sweeps over the edges'."""
+    """Cholesky on the vertices' unknowns, between two Gauss–Seidel sweeps over the edges'.
+
+    Sweeps stall on slivers, so Cholesky takes their edges too.
+    """
 
     def __init__(self, space: Any, matrix: Any) -> None:
         super().__init__()
         self.matrix = matrix
-        index = np.arange(space.ndof).reshape(3, -1).T  # (vertex or edge, component)
-        free, vertices = np.array(space.FreeDofs())[index[:, 0]], space.mesh.nv
-        coarse = np.zeros(space.ndof, dtype=bool)
-        coarse[index[:vertices][free[:vertices]]] = True
-        self.coarse = matrix.Inverse(ng.BitArray(coarse.tolist()), inverse="sparsecholesky")
-        blocks = index[vertices:][free[vertices:]].tolist()
-        self.edges = matrix.CreateBlockSmoother(blocks) if blocks else None
+        free, vertex = np.array(space.FreeDofs()), np.arange(space.ndof) < space.mesh.nv
+        direct = vertex.copy()
+        for cell in meshing.slivers(space.mesh).tolist():
+            direct[list(space.GetDofNrs(ng.ElementId(ng.VOL, cell)))] = True
+        self.coarse = matrix.Inverse(ng.BitArray((free & direct).tolist()), "sparsecholesky")
+        self.edges = matrix.CreateSmoother(ng.BitArray((free & ~vertex).tolist()))
 
     def Mult(self, residual: Any, step: Any) -> None:
         step[:] = 0
-        if self.edges:
-            self.edges.Smooth(step, residual)
+        self.edges.Smooth(step, residual)
         step.data += self.coarse * (residual - self.matrix * step).Evaluate()
-        if self.edges:
-            self.edges.SmoothBack(step, residual)
+        self.edges.SmoothBack(step, residual)
 
     def Shape(self) -> tuple[int, int]:
         return self.matrix.shape
@@ -138,15 +152,19 @@ class _Nodes:
         rule = ng.IntegrationRule([tuple(node[:3]) for node in shares], [0.0] * len(shares))
         self._mapped = mesh.MapToAllElements(rule, ng.VOL)
         places = ng.CF((ng.x, ng.y, ng.z))(self._mapped)
-        corners = mesh.ngmesh.Elements3D().NumPy()["nodes"][:, :4].astype(np.int64)
+        corners = meshing.arrays(mesh)[1]
         # A node lies halfway between two vertices, which for a corner are the same one.
         ends = np.array([np.flatnonzero(node)[[0, -1]] for node in shares])
         keys = np.sort(corners[:, ends], axis=2) @ (mesh.nv + 1, 1)
-        _, first, self._index = np.unique(keys.ravel(), return_index=True, return_inverse=True)
-        self.points, self.cells = places[first], self._index.reshape(keys.shape).astype(np.int32)
-        spans = self.points[self.cells[:, 1:4]] - self.points[self.cells[:, :1]]
-        self._weights = np.repeat(np.abs(np.linalg.det(spans)), len(shares))
+        _, first, index = np.unique(keys.ravel(), return_index=True, return_inverse=True)
+        self.points, self.cells = places[first], index.reshape(keys.shape).astype(np.int32)
+        self.volumes = np.abs(meshing.volumes(self.points, self.cells))
 
-    def averaged(self, function: Any) -> Floats:
-        sums = [np.bincount(self._index, self._weights * c) for c in function(self._mapped).T]
-        return np.column_stack(sums) / np.bincount(self._index, self._weights)[:, None]
+    def in_cells(self, function: Any) -> Floats:
+        """Its values (cell, node of a cell, component), which neighbours need not agree on."""
+        return np.asarray(function(self._mapped).reshape(*self.cells.shape, -1))
+
+    def averaged(self, values: Floats) -> Floats:
+        index, weights = self.cells.ravel(), np.repeat(self.volumes, self.cells.shape[1])
+        sums = [np.bincount(index, weights * c) for c in values.reshape(len(index), -1).T]
+        return np.column_stack(sums) / np.bincount(index, weights)[:, None]

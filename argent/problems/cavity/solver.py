@@ -10,7 +10,7 @@ from netgen.geom2d import SplineGeometry
 from netgen.meshing import MeshingParameters, NgException
 from ngsolve import Grad, InnerProduct, div, dx
 
-from argent.arrays import Inputs
+from argent.arrays import Inputs, Progress
 from argent.data.solution import Solution, lattice
 from argent.errors import SolverError
 from argent.geometry.outline import Outline, turning_angles
@@ -27,7 +27,7 @@ _FIRST_RE = 100.0
 def solve(
     outline: Outline,
     cases: Sequence[Inputs],
-    progress: Callable[[float, str], None] = lambda fraction, text: None,
+    progress: Progress = lambda fraction, text: None,
     refinement: float = 1.0,
 ) -> Iterator[Solution | SolverError]:
     """Solve each case on one mesh, going on from the last. Rising Re is quickest."""
@@ -96,7 +96,7 @@ class Flow:
         lid_speed = (1 - ng.exp(-ng.x / RAMP)) * (1 - ng.exp((ng.x - 1) / RAMP))
         self.velocity.Set((lid_speed, 0), definedon=mesh.Boundaries("lid"), dual=True)
 
-    def reach(self, target: float, progress: Callable[[float, str], None]) -> None:
+    def reach(self, target: float, progress: Progress) -> None:
         """Continue in Re to `target`, with shorter strides where Newton's method fails."""
         stride = 1.0  # in ln Re
         saved = self.state.vec.CreateVector()
