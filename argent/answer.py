@@ -1,22 +1,22 @@
 """The solution for one design, from a model or from the solver, ready to be read anywhere."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
-from functools import cached_property
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property, reduce
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from argent import problems
-from argent.arrays import Floats, Inputs, Sampler
+from argent.arrays import Floats, Inputs, Progress, Sampler
 from argent.data.solution import Solution
 from argent.errors import InputError, SolverError
 from argent.geometry.shape import Shape
 from argent.geometry.surface import Surface
 from argent.grid import MAX_POINTS, Grid
 from argent.metrics import errors_between
-from argent.problems.description import Problem
-from argent.solver_process import Progress, SolverProcess
+from argent.problems.description import ENVELOPE, Problem
+from argent.solver_process import SolverProcess
 from argent.trust import Trust
 
 DEFAULT_RESOLUTION = 256
@@ -33,30 +33,98 @@ class Answer:
     trust: Trust
     #: What a model built for the design, from which a like design can start.
     scene: object = None
+    #: The inputs that may change while `targets` stay.
+    free: frozenset[str] = frozenset()
+    #: Whether fields and quantities are the worst of the problem's preset loads.
+    envelope: bool = False
+
+    @cached_property
+    def cases(self) -> dict[str, Inputs]:
+        """The inputs under each load that it covers, by the load's name."""
+        if not (loads := self.problem.loads):
+            return {"": self.inputs}
+        if not self.envelope:
+            return {loads.option_of(self.inputs, self.shape.axes) or "custom": self.inputs}
+        unloaded = self.inputs | dict.fromkeys(loads.inputs, 0.0)
+        return {name: unloaded | loads.values(name, self.shape.axes) for name in loads.options}
+
+    @property
+    def presets(self) -> dict[str, str]:
+        """The load's and the material's names, where the problem has such presets."""
+        return {
+            group.name: ENVELOPE
+            if self.envelope and group.vectors
+            else group.option_of(self.inputs, self.shape.axes) or "custom"
+            for group in self.problem.presets
+        }
+
+    @property
+    def caption(self) -> str:
+        """The inputs in a line, with the names of the load and the material."""
+        left, parts = {k: v for k, v in self.inputs.items() if isinstance(v, float)}, []
+        for group, name in zip(self.problem.presets, self.presets.values(), strict=True):
+            own = {key: left.pop(key) for key in list(left) if key in group.inputs}
+            values = ", ".join(f"{k} = {v:g}" for k, v in own.items() if v or not group.vectors)
+            detail = f" ({values or 'none'})" * (name != ENVELOPE)
+            parts.append(f"{group.name}: {name}{detail}")
+        return ", ".join([*parts, *(f"{name} = {value:g}" for name, value in left.items())])
+
+    def under(self, inputs: Inputs, envelope: bool = False) -> "Answer | None":
+        """The answer for other inputs, if it needs no new work."""
+        changed = {k for k, v in inputs.items() if not np.array_equal(v, self.inputs[k])}
+        if envelope and self.problem.loads:
+            changed |= self.problem.loads.inputs
+        return replace(self, inputs=inputs, envelope=envelope) if changed <= self.free else None
+
+    def enveloped(self) -> "Answer":
+        if not (answer := self.under(self.inputs, envelope=True)):
+            raise InputError("this model predicts one load at a time, so it has no envelope.")
+        return answer
 
     @cached_property
     def quantities(self) -> dict[str, float]:
         """They do not depend on the points asked for. One that does not exist is NaN."""
-        return problems.results(self.problem.name).quantities(self.shape, self.inputs, self.targets)
+        measure = problems.results(self.problem.name).quantities
+        found = [measure(self.shape, inputs, self.targets) for inputs in self.cases.values()]
+        return {
+            q.name: (min if q.lower_is_worse else max)(case[q.name] for case in found)
+            for q in self.problem.quantities
+        }
+
+    def fields_of(self, targets: Floats, derived: Sequence[str] = ()) -> dict[str, Floats]:
+        """The problem's fields, and some of its derived ones, at the points of those targets."""
+        code, found = problems.results(self.problem.name), []
+        for inputs in self.cases.values():
+            more = (code.derived(targets, inputs, name) for name in derived)
+            found.append([*code.fields(targets, inputs).T, *more])
+        names = [*(item.name for item in self.problem.fields), *derived]
+        return {name: reduce(_larger, values) for name, *values in zip(names, *found, strict=True)}
 
     def at(
         self,
         points: ArrayLike | Grid | Surface | None = None,
         progress: Callable[[float], None] = lambda fraction: None,
+        derived: Sequence[str] = (),
     ) -> "Result":
         """The fields at points (n, dimension), or on a lattice. Outside the domain they are NaN."""
         if points is None:
             points = self.shape.lattice(DEFAULT_RESOLUTION)
         where = points if isinstance(points, Grid | Surface) else _checked(points, self.problem)
-        show = problems.results(self.problem.name).fields
-        values = np.full((len(self.problem.fields), len(where)), np.nan, dtype=np.float32)
+        names = [*(item.name for item in self.problem.fields), *derived]
+        fields = {name: np.full(len(where), np.nan, dtype=np.float32) for name in names}
         for start in range(0, len(where), _CHUNK):
             progress(start / len(where))
             some = where[start : start + _CHUNK]
-            if len(inside := np.flatnonzero(self.shape.contains(some))):
-                values[:, start + inside] = show(self.targets(some[inside]), self.inputs).T
-        names = (field.name for field in self.problem.fields)
-        return Result(self, where, dict(zip(names, values, strict=True)))
+            known = isinstance(where, Surface)  # which was cut from the shape
+            inside = np.arange(len(some)) if known else np.flatnonzero(self.shape.contains(some))
+            if len(inside):
+                for name, values in self.fields_of(self.targets(some[inside]), derived).items():
+                    fields[name][start + inside] = values
+        return Result(self, where, fields)
+
+
+def _larger(first: Floats, second: Floats) -> Floats:
+    return np.where(np.abs(second) > np.abs(first), second, first)
 
 
 @dataclass(frozen=True, eq=False)
@@ -97,23 +165,33 @@ def reference(problem: Problem, shape: Shape, inputs: Inputs, solution: Solution
     untested = tuple(
         f"The solver is validated for {i.name} from {i.usual[0]:g} to {i.usual[1]:g} only."
         for i in problem.inputs
+        if i.effect != "exact"
         if np.min(inputs[i.name]) < i.usual[0] or np.max(inputs[i.name]) > i.usual[1]
     )
     trust = Trust("medium", untested) if untested else Trust("high", ("The solver converged.",))
-    return Answer(problem, shape, inputs, solution, trust)
+    return Answer(problem, shape, inputs, solution, trust, free=problem.exact_inputs)
 
 
 def compare(prediction: Answer, truth: Answer) -> dict[str, dict[str, float]]:
     """Each field's `relative_l2`, `mae` and `maximum` error over the whole domain.
 
-    They are summed over the solver's cells, which crowd at peaks that uniform points miss.
+    They are summed over the solver's cells, which crowd at peaks that uniform points miss. For a
+    solid they are taken at the cells' vertices, as a model's errors are.
     """
     solution = truth.targets
     assert isinstance(solution, Solution)
-    inner, weights = solution.quadrature(-(-_ERROR_POINTS // len(solution.cells)))
-    points = np.concatenate([inner, solution.points])  # the nodes count for the maximum alone
-    weights = np.pad(weights * len(points) / len(inner), (0, len(solution.points)))
-    ours, true = (np.column_stack(list(a.at(points).fields.values())) for a in (prediction, truth))
+    if truth.problem.dimension == 3:
+        points, weights = solution.points[solution.vertices], np.ones(len(solution.vertices))
+        found = (
+            prediction.fields_of(prediction.targets(points)),
+            truth.fields_of(solution.values[solution.vertices]),
+        )
+    else:
+        inner, weights = solution.quadrature(-(-_ERROR_POINTS // len(solution.cells)))
+        points = np.concatenate([inner, solution.points])  # the nodes count for the maximum alone
+        weights = np.pad(weights * len(points) / len(inner), (0, len(solution.points)))
+        found = prediction.at(points).fields, truth.at(points).fields
+    ours, true = (np.column_stack(list(fields.values())) for fields in found)
     relative, mae, maximum = errors_between(ours, true, weights[:, None])
     return {
         field.name: {"relative_l2": float(r), "mae": float(m), "maximum": float(worst)}

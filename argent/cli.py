@@ -14,7 +14,7 @@ from argent.errors import InputError
 
 if TYPE_CHECKING:
     from argent.answer import Answer
-    from argent.arrays import Floats, Inputs
+    from argent.arrays import Floats
     from argent.geometry.shape import Choices, Shape
     from argent.geometry.surface import Surface
     from argent.grid import Grid
@@ -32,6 +32,10 @@ Resolution = Annotated[int | None, Option(help="Points across the shape. The def
 Out = Annotated[Path | None, Option(help="A .csv, .vtu, .h5 or .png, or a .dxf of the outline.")]
 Overwrite = Annotated[bool, Option("--overwrite", help="Replace an --out that is not a result.")]
 Json = Annotated[bool, Option("--json", help="Print one JSON object.")]
+Unit = Annotated[str | None, Option(help="A solid's unit of length: mm, cm, m or in.")]
+Body = Annotated[str | None, Option(help="Of an assembly: 1, or 1,2 or all to fuse.")]
+Supports = Annotated[list[str] | None, Option(metavar="X,Y,Z", help="A held hole or flat face.")]
+Loaded = Annotated[list[str] | None, Option(metavar="X,Y,Z", help="A loaded hole or flat face.")]
 
 
 @app.command()
@@ -46,15 +50,22 @@ def predict(
     as_json: Json = False,
     verify: Annotated[bool, Option("--verify", help="Also solve, and give the errors.")] = False,
     device: Annotated[str, Option(help="auto, cuda, cuda:N, mps or cpu.")] = "auto",
+    unit: Unit = None,
+    body: Body = None,
+    support: Supports = None,
+    load_on: Loaded = None,
 ) -> None:
     """Predict the fields and quantities of a design."""
     from argent.answer import compare
+    from argent.geometry.shape import Choices
 
+    choices = Choices(unit, body, tuple(support or ()), tuple(load_on or ()))
     surrogate = argent.load(model, device)
-    _check_out(surrogate.problem, out, overwrite)
-    shape, inputs, where = _request(surrogate.problem, geometry, settings, points, resolution)
-    answer = surrogate.encode(shape, inputs)
-    errors = compare(answer, _solved(surrogate.problem, shape, inputs)) if verify else None
+    problem = surrogate.problem
+    _check_out(problem, out, overwrite)
+    shape, given, where = _request(problem, geometry, settings, points, resolution, choices)
+    answer = surrogate.encode(shape, given)
+    errors = compare(answer, _solved(problem, shape, given)) if verify else None
     _deliver(answer, where, out, as_json, errors)
 
 
@@ -68,12 +79,10 @@ def solve(
     out: Out = None,
     overwrite: Overwrite = False,
     as_json: Json = False,
-    unit: Annotated[str | None, Option(help="A solid's unit of length: mm, cm, m or in.")] = None,
-    body: Annotated[str | None, Option(help="Of an assembly: 1, or 1,2 or all to fuse.")] = None,
-    support: Annotated[
-        list[str] | None, Option(metavar="X,Y,Z", help="A held hole or face.")
-    ] = None,
-    load_on: Annotated[list[str] | None, Option(metavar="X,Y,Z", help="A loaded one.")] = None,
+    unit: Unit = None,
+    body: Body = None,
+    support: Supports = None,
+    load_on: Loaded = None,
 ) -> None:
     """Run the reference solver on a design."""
     from argent.geometry.shape import Choices
@@ -81,8 +90,8 @@ def solve(
     choices = Choices(unit, body, tuple(support or ()), tuple(load_on or ()))
     description = problems.definition(problem).PROBLEM
     _check_out(description, out, overwrite)
-    shape, inputs, where = _request(description, geometry, settings, points, resolution, choices)
-    _deliver(_solved(description, shape, inputs), where, out, as_json, None)
+    shape, given, where = _request(description, geometry, settings, points, resolution, choices)
+    _deliver(_solved(description, shape, given), where, out, as_json, None)
 
 
 @app.command()
@@ -115,8 +124,8 @@ def _request(
     settings: list[str] | None,
     points: Path | None,
     resolution: int | None,
-    choices: "Choices | None" = None,
-) -> "tuple[Shape, Inputs, Floats | Grid | Surface]":
+    choices: "Choices",
+) -> "tuple[Shape, dict[str, str], Floats | Grid | Surface]":
     """Check all that was asked before any slow work."""
     from argent.answer import DEFAULT_RESOLUTION
     from argent.point_table import read_points
@@ -129,9 +138,8 @@ def _request(
         if not equals:
             raise InputError(f"--set takes NAME=VALUE, not {name!r}.")
     given = {name.strip(): value for name, _, value in pairs}
-    problem.checked_inputs(given)
+    problem.checked_inputs(problem.without_envelope(given)[0])
     shape = problems.shapes(problem.name).read(geometry, choices)
-    inputs = problem.checked_inputs(given, shape.axes)
     for note in shape.notes:
         terminal.say(note)
     if points:
@@ -142,18 +150,20 @@ def _request(
                 shape.notes
             )
             terminal.say(f"{outside:,} of {len(listed):,} points lie outside, and get NaN.{frame}")
-        return shape, inputs, listed
-    return shape, inputs, shape.lattice(DEFAULT_RESOLUTION if resolution is None else resolution)
+        return shape, given, listed
+    return shape, given, shape.lattice(DEFAULT_RESOLUTION if resolution is None else resolution)
 
 
-def _solved(problem: "Problem", shape: "Shape", inputs: "Inputs") -> "Answer":
+def _solved(problem: "Problem", shape: "Shape", given: dict[str, str]) -> "Answer":
     from argent.answer import solved
     from argent.solver_process import SolverProcess
 
+    rest, envelope = problem.without_envelope(given)
+    inputs = problem.checked_inputs(rest, shape.axes)
     with SolverProcess(problem.name) as solver, terminal.bar("Solving") as bar:
         answer = solved(problem, shape, inputs, solver, bar.show)
         bar.show(1)
-    return answer
+    return answer.enveloped() if envelope else answer
 
 
 def _deliver(
@@ -184,10 +194,19 @@ def _deliver(
         for row in zip(*where[:].T, *listed.values(), strict=True):
             print(*(f"{value:.6g}" for value in row), sep="\t")
     if answer.problem.presets:  # say what their defaults came to
-        print("Inputs:", ", ".join(f"{k} = {v:g}" for k, v in answer.inputs.items() if v))
+        print("Inputs:", answer.caption)
     for quantity in answer.problem.quantities:
         value = facts["quantities"][quantity.name]
         print(f"{quantity.label}: " + ("none" if value is None else f"{value:.5g} {quantity.unit}"))
+    for spot in facts.get("hot_spots", [])[:3]:
+        print(
+            "Hot spot: {stress:.4g} MPa at {point[0]:.4g},{point[1]:.4g},{point[2]:.4g}".format(
+                **spot
+            )
+        )
+    for load, forces in facts.get("reactions", {}).items():
+        for number, force in enumerate(forces, start=1):
+            print(f"Reaction of support {number}, {load} load:", *(f"{f:.0f}" for f in force), "N")
     for name, e in (errors or {}).items():
         sizes = f"MAE {e['mae']:.2g}, maximum {e['maximum']:.2g}"
         print(f"Error of {name}: relative L2 {e['relative_l2']:.2%}, {sizes}")

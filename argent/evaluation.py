@@ -6,12 +6,14 @@ from typing import Any
 import numpy as np
 import torch
 
+from argent import problems
 from argent.checkpoint import Checkpoint
 from argent.data.batch import take
 from argent.data.dataset import DataSet, Table
 from argent.errors import InputError
 from argent.metrics import Errors, errors_between
 from argent.nn import Network
+from argent.problems.description import Problem
 
 _POINTS_AT_ONCE = 8192
 
@@ -34,22 +36,22 @@ def table_for(checkpoint: Checkpoint, data: DataSet, split: str) -> Table:
 
 @torch.no_grad()
 def case_errors(
+    problem: Problem,
     network: Network | None,
     table: Table,
     points: int | None = None,
     progress: Callable[[float], None] = lambda fraction: None,
 ) -> Errors:
-    """Errors (case, target) at each case's first `points`. With no network, the prior's."""
+    """Errors (case, score) at each case's first `points`. With no network, the prior's."""
     device = torch.device("cpu") if network is None else network.feature_mean.device
     step = max(_POINTS_AT_ONCE // (points or table.points.shape[1]), 1)
+    measure = problems.scores(problem.name).errors if problem.scores else errors_between
     parts = []
     for start in range(0, len(table), step):
         progress(start / len(table))
         batch = take(table, np.arange(start, min(start + step, len(table))), slice(points), device)
         predicted = batch.prior if network is None else batch.predicted(network)
-        parts.append(
-            errors_between(*(t.cpu().numpy() for t in (predicted, batch.target, batch.weight)))
-        )
+        parts.append(measure(*(t.cpu().numpy() for t in (predicted, batch.target, batch.weight))))
     return Errors(*map(np.concatenate, zip(*parts, strict=True)))
 
 
@@ -74,7 +76,7 @@ def summarise(errors: Errors, data: DataSet, table: Table) -> dict[str, Any]:
             "shapes": len(set(data.shape_ids[table.cases][chosen])),
             "targets": {
                 target: {name: float(values[index]) for name, values in statistics.items()}
-                for index, target in enumerate(data.problem.targets)
+                for index, target in enumerate(data.problem.scored)
             },
         }
     return summary

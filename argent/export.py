@@ -18,6 +18,7 @@ from argent.geometry.surface import Surface
 from argent.grid import Grid
 from argent.picture import write_result
 from argent.problems.description import Problem
+from argent.structure import hot_spots, reactions
 
 _FORMAT = "argent-result"
 _CHUNK = 1 << 16
@@ -26,13 +27,24 @@ Progress = Callable[[float], None]
 
 def summary(answer: Answer) -> dict[str, Any]:
     """Plain data for JSON, in which a quantity that does not exist is null."""
-    return {
-        "problem": answer.problem.name,
-        "inputs": {name: np.asarray(value).tolist() for name, value in answer.inputs.items()},
+    problem, loads = answer.problem, answer.problem.loads
+    unused = loads.inputs if loads and answer.envelope else set()
+    facts = {
+        "problem": problem.name,
+        "inputs": {k: np.asarray(v).tolist() for k, v in answer.inputs.items() if k not in unused},
+        **answer.presets,
         "quantities": {k: v if math.isfinite(v) else None for k, v in answer.quantities.items()},
         "trust": asdict(answer.trust),
         "notes": list(answer.shape.notes),
     }
+    if problem.dimension == 3:
+        facts["hot_spots"] = [
+            {"point": spot.point.tolist(), "stress": spot.stress, "load": load}
+            for load, spot in hot_spots(answer)
+        ]
+        if forces := reactions(answer):
+            facts["reactions"] = {load: values.tolist() for load, values in forces.items()}
+    return facts
 
 
 def writer_for(path: Path, problem: Problem) -> Callable[[Result, Path, Progress], None]:
@@ -62,6 +74,9 @@ def export(result: Result, path: Path, progress: Progress = lambda fraction: Non
     write = writer_for(path, result.answer.problem)
     with replacing(path) as draft:
         write(result, draft, progress)
+    if write is _csv and result.answer.presets:  # a table has no place for its load and material
+        with replacing(path.with_name(f"{path.name}.json")) as draft:
+            draft.write_text(json.dumps(summary(result.answer), indent=1), encoding="utf-8")
 
 
 def _chunks(result: Result, progress: Progress) -> Iterator[slice]:

@@ -82,10 +82,9 @@ class Sheet:
         self.panels: list[Axes] = list(self.figure.subplots(1, count, squeeze=False)[0])
         if isinstance(answer.shape, Outline):
             self._frame(answer.shape, problem, bounds)
-        settings = [f"{name} = {v:g}" for name, v in answer.inputs.items() if isinstance(v, float)]
         doubt = f"\n{trust.level.capitalize()} trust. {trust.reasons[0]}" * (trust.level != "high")
         colour = "firebrick" if trust.level == "low" else "black"
-        self.figure.suptitle(", ".join([problem.title, *settings]) + doubt, color=colour, wrap=True)
+        self.figure.suptitle(f"{problem.title}, {answer.caption}{doubt}", color=colour, wrap=True)
 
     def _frame(self, outline: Outline, problem: Problem, bounds: Floats | None) -> None:
         from matplotlib.patches import PathPatch

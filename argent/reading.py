@@ -20,4 +20,5 @@ def reading(path: Path, megabytes: int) -> Iterator[None]:
             raise InputError("the file is empty.")
         yield
     except InputError as error:
-        raise InputError(f"{path}: {error}") from error
+        error.args = (f"{path}: {error}",)
+        raise

@@ -14,13 +14,9 @@ def asset(*parts: str) -> Path:
 def locate(model: str | Path) -> Path:
     """A problem's name always means its shipped model. `./cavity` is a folder of that name."""
     if model in problems.names():
-        if model not in problems.trainable():
-            raise InputError(
-                f"there is no {model} model. Use its solver: argent solve {model} FILE"
-            )
         return asset("models", f"{model}.safetensors")
     path = Path(model)
     if not path.exists():
-        shipped = ", ".join(problems.trainable())
+        shipped = ", ".join(problems.names())
         raise InputError(f"{model}: there is no such file, and the shipped models are: {shipped}.")
     return path / "model.safetensors" if path.is_dir() else path

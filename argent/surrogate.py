@@ -16,10 +16,11 @@ from argent.answer import Answer, Result
 from argent.arrays import Floats, Sampler
 from argent.checkpoint import Checkpoint
 from argent.errors import InputError
-from argent.geometry.shape import Shape
+from argent.geometry.shape import Choices, Shape
 from argent.grid import Grid
 from argent.nn import Points
 from argent.nn.folded import fold
+from argent.nn.mixing import corrected
 from argent.problems.scene import Scene
 from argent.trust import assess
 
@@ -50,9 +51,12 @@ class Surrogate:
         self.chunk = (1 << 21) // widest if device.type == "cpu" else 1 << 16
         self._threads = ThreadpoolController()
 
-    def read_geometry(self, source: str | Path) -> Shape:
-        """A file, or a specification such as `cavity:1,0,0`, in the problem's frame."""
-        return problems.shapes(self.problem.name).read(str(source))
+    def read_geometry(self, source: str | Path, **choices: Any) -> Shape:
+        """A file, or a specification such as `cavity:1,0,0`, in the problem's frame.
+
+        A solid also takes `unit`, `body`, `supports` and `load_on`, as in `Choices`.
+        """
+        return problems.shapes(self.problem.name).read(str(source), Choices(**choices))
 
     def predict(
         self,
@@ -71,17 +75,18 @@ class Surrogate:
         Starting from the answer for a `near` design is quicker, but the values then depend a little
         on that design, which suits only a preview.
         """
-        checked = self.problem.checked_inputs(inputs, shape.axes)
-        # The matrices are small, and idle threads would spin on the cores that queries need.
-        with self._one_thread():
-            build = self._code.FEATURE_SETS[self.checkpoint.features].scene
-            scene = build(shape, checked, self.checkpoint.cloud, near and near.scene)
+        given, envelope = self.problem.without_envelope(inputs)
+        checked = self.problem.checked_inputs(given, shape.axes)
+        features = self._code.FEATURE_SETS[self.checkpoint.features]
+        # For small matrices, idle threads would only spin on the cores that queries need.
+        with self._one_thread("openmp" if features.threaded else None):
+            scene = features.scene(shape, checked, self.checkpoint.cloud, near and near.scene)
             in_chunk = self._sampler(scene)
         measures, labels = self._code.measures(shape), self._code.MEASURE_LABELS
         trust = assess(self.checkpoint.ranges, checked, measures, labels, scene.doubt)
-        return Answer(
-            self.problem, shape, checked, partial(self._in_chunks, in_chunk), trust, scene
-        )
+        targets = partial(self._in_chunks, in_chunk)
+        answer = Answer(self.problem, shape, checked, targets, trust, scene, scene.free)
+        return answer.enveloped() if envelope else answer
 
     @torch.inference_mode()
     def _sampler(self, scene: Scene) -> Sampler:
@@ -93,9 +98,11 @@ class Surrogate:
 
         @torch.inference_mode()
         def targets(points: Floats) -> Floats:
-            features, prior, gain = scene.at(points)
-            outputs = query(self._tensor(points), features.to(self.device)).cpu()
-            return (prior + gain * outputs).numpy()
+            places = scene.place(points)
+            features, prior, gain = scene.at(places)
+            outputs = query(self._tensor(places), features.to(self.device)).cpu()
+            mixing = self.network.signature.mixing
+            return scene.to_targets(corrected(prior, gain, outputs, mixing).numpy())
 
         return targets
 

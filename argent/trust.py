@@ -11,6 +11,7 @@ from argent.problems.description import Problem
 
 _RARE = 0.01  # the share of training cases at each end of a range that counts as its edge
 _SLACK = 0.005  # of a range's length: random samples never quite reach its ends
+_NEAR = 0.15  # of the one value that training had of an input
 
 
 @dataclass(frozen=True)
@@ -40,7 +41,7 @@ class Ranges:
     ) -> "Ranges":
         """The ranges of a training set, from each case's inputs and measures of its shape."""
         input_spans = {}
-        for item in problem.inputs:
+        for item in (item for item in problem.inputs if item.effect != "exact"):
             low, high = float(inputs[item.name].min()), float(inputs[item.name].max())
             slack = _SLACK * (high - low)
             low = max(low - slack, min(low, item.usual[0]))
@@ -62,8 +63,13 @@ def assess(
     for name, span in ranges.inputs.items():
         for value in sorted({float(np.min(inputs[name])), float(np.max(inputs[name]))}):
             if not span.low <= value <= span.high:
-                trained = f"{span.low:.4g} to {span.high:.4g}"
-                outside.append(f"{name} = {value:g} is outside the training range, {trained}.")
+                said, trained = f"{name} = {value:g}", f"{span.low:.4g} to {span.high:.4g}"
+                if span.low == span.high and abs(value - span.low) <= _NEAR * abs(span.low):
+                    rare.append(f"{said}, but the model was trained at {span.low:g} alone.")
+                elif span.low == span.high:
+                    outside.append(f"{said}, far from the {span.low:g} that training had.")
+                else:
+                    outside.append(f"{said} is outside the training range, {trained}.")
     for name, span in ranges.measures.items():
         value, slack = measures[name], 1e-5 + _SLACK * (span.high - span.low)
         said = f"The shape's {labels[name]} is {value:.3g}"

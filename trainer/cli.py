@@ -110,10 +110,9 @@ def fit(
             changes = [{"architecture": asdict(earlier.network.architecture)}]
     length = {"steps": steps, "minutes": 0} if steps else {"minutes": minutes} if minutes else {}
     options = {"training": length, "architecture": {"trunk": model} if model else {}}
-    settings = Settings.of(
-        preset or "fast", *changes, read_config(config) if config else {}, options
-    )
+    changes += [read_config(config) if config else {}, options]
     with DataSet(data) as cases:
+        settings = Settings.for_problem(cases.problem.name, preset or "fast", *changes)
         best = fitting.fit(cases, run, settings, choose_device(device), resume, start)
     print(f"Wrote {run.model}. Relative L2 errors on the validation shapes:\n")
     print(error_table(best.errors["validation"]))
@@ -143,7 +142,7 @@ def evaluate(
     with DataSet(data) as cases:
         table = table_for(checkpoint, cases, split)
         with terminal.bar("Evaluating") as bar:
-            errors = case_errors(network, table, progress=bar.show)
+            errors = case_errors(cases.problem, network, table, progress=bar.show)
             bar.show(1)
         summary = summarise(errors, cases, table)
     if as_json:

@@ -11,6 +11,7 @@ from argent.arrays import Inputs
 from argent.errors import InputError
 from argent.geometry.shape import Shape
 from argent.problems.description import Problem
+from trainer.folders import read_folder
 
 
 @dataclass(frozen=True)
@@ -51,8 +52,6 @@ class Designs:
     def __init__(self, recipe: Recipe) -> None:
         self.recipe = recipe
         definition = problems.definition(recipe.problem)
-        if recipe.problem not in problems.trainable():
-            raise InputError(f"{recipe.problem} has a solver, but no features to train on.")
         self.problem = definition.PROBLEM
         self.families = problems.shapes(recipe.problem).FAMILIES
         if recipe.family is not None and recipe.family not in self.families:
@@ -60,32 +59,37 @@ class Designs:
             raise InputError(f"{recipe.problem} has no family {recipe.family!r}. It has: {known}.")
         if recipe.family and recipe.geometries:
             raise InputError("give either --family or --geometries, not both.")
-        found = _read_folder(recipe.problem, Path(recipe.geometries)) if recipe.geometries else {}
-        self.files = [shape for _, shape in found.values()]
-        self.notes = [f"{name}: {note}" for name, shape in found.values() for note in shape.notes]
+        found = read_folder(recipe.problem, Path(recipe.geometries)) if recipe.geometries else {}
+        self.files = list(found.values())
+        self.notes = [f"{file.name}: {note}" for file in self.files for note in file.notes]
         #: Changes when the folder's shapes do, so that a resumed run cannot mix two sets.
-        self.fingerprint = hashlib.sha256(b"".join(found)).hexdigest()[:12] if found else None
+        keys = b"".join(key + (file.split or "").encode() for key, file in found.items())
+        self.fingerprint = hashlib.sha256(keys).hexdigest()[:12] if found else None
         if recipe.cases < len(self.files):
             raise InputError(f"{len(self.files)} shapes need --cases {len(self.files)} or more.")
         self.per_shape = definition.CASES_PER_SHAPE
-        self.count = len(self.files) or -(-recipe.cases // self.per_shape)
+        # A shape with no input to vary is solved once, and further cases take new shapes.
+        self.repeats = bool(self.files) and any(i.effect == "learned" for i in self.problem.inputs)
+        self.count = len(self.files) if self.repeats else -(-recipe.cases // self.per_shape)
 
     def case_count(self, number: int) -> int:
-        if self.files:
+        if self.repeats:
             return len(range(number, self.recipe.cases, self.count))
         return min(self.per_shape, self.recipe.cases - number * self.per_shape)
 
     def __getitem__(self, number: int) -> Design:
-        rng = np.random.default_rng([self.recipe.seed, number])
-        if self.files:
-            family, shape = "files", self.files[number]
+        file = self.files[number] if number < len(self.files) else None
+        place = number if file else number - len(self.files)
+        rng = np.random.default_rng([self.recipe.seed, place])
+        if file:
+            family, shape = "files", problems.shapes(self.problem.name).from_arrays(file.arrays)
         else:
             shares = [share for _, share in self.families.values()]
             chosen = str(rng.choice(list(self.families), p=shares))
             family = self.recipe.family or chosen
             shape = self.families[family][0](rng)
         # Eight shapes in ten train. The others come early, so that a small set has every split.
-        split = {1: "validation", 2: "test"}.get(number % 10, "train")
+        split = (file and file.split) or {1: "validation", 2: "test"}.get(place % 10, "train")
         inputs = _spread(self.problem, self.case_count(number), rng)
         return Design(number, family, split, shape, inputs)
 
@@ -97,19 +101,6 @@ def _spread(problem: Problem, count: int, rng: np.random.Generator) -> list[Inpu
         strata = rng.permutation(count) if index else np.arange(count)
         for case, stratum in zip(cases, strata, strict=True):
             fraction = (stratum + rng.random(item.size)) / count
-            case[item.name] = item.checked(np.interp(fraction, (0, 1), item.usual))
+            value = np.interp(fraction, (0, 1), item.usual)
+            case[item.name] = item.checked(value if item.effect == "learned" else item.default)
     return cases
-
-
-def _read_folder(problem: str, folder: Path) -> dict[bytes, tuple[str, Shape]]:
-    """Every shape in a folder, once: a copy under another name must not reach another split."""
-    code = problems.shapes(problem)
-    files = sorted(path for path in folder.iterdir() if path.suffix.lower() in code.SUFFIXES)
-    if not files:
-        raise InputError(f"{folder} holds no {', '.join(code.SUFFIXES)} file.")
-    shapes: dict[bytes, tuple[str, Shape]] = {}
-    for path in files:
-        shape = code.read(str(path))
-        vertices = shape.to_arrays()["vertices"].round(5) + 0.0
-        shapes.setdefault(hashlib.sha256(vertices.tobytes()).digest(), (path.name, shape))
-    return shapes

@@ -62,19 +62,24 @@ def fit(
 
     def facts() -> dict[str, object]:
         spent = {"steps": state.step, "minutes": state.seconds / 60, "hardware": hardware}
-        return provenance | settings.tables() | {"changes": settings.changes()} | spent
+        return (
+            provenance
+            | settings.tables()
+            | {"changes": settings.changes(data.problem.name)}
+            | spent
+        )
 
     def save(losses: list[float]) -> None:
-        errors = case_errors(learner.network, validation, _VALIDATION_POINTS).relative_l2.mean(
-            axis=0
-        )
+        errors = case_errors(
+            data.problem, learner.network, validation, _VALIDATION_POINTS
+        ).relative_l2.mean(axis=0)
         if not np.isfinite(errors).all():
             raise _diverged(state, run)
         row = {"step": state.step, "minutes": round(state.seconds / 60, 3)}
         row["rate"] = learning_rate(settings.training, state.step, state.fraction)
         row["loss"] = float(np.mean(losses)) if losses else math.nan
         row |= {
-            f"validation_{t}": float(e) for t, e in zip(data.problem.targets, errors, strict=True)
+            f"validation_{t}": float(e) for t, e in zip(data.problem.scored, errors, strict=True)
         }
         state.history.append(row)
         if errors.mean() < state.best:
@@ -151,7 +156,7 @@ def _measured(
             table = table_for(best, data, split)
             with terminal.bar(f"Measuring the {split} shapes") as bar:
                 errors[split] = summarise(
-                    case_errors(best.network, table, None, bar.show), data, table
+                    case_errors(data.problem, best.network, table, None, bar.show), data, table
                 )
                 bar.show(1)
     best = replace(best, errors=errors, provenance=facts)

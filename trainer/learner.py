@@ -14,6 +14,7 @@ from argent.nn import Network
 from trainer.settings import Training
 
 _WARM_UP = 0.02  # of the run
+_FIRST_SHARE = 0.1
 
 
 class Learner:
@@ -29,8 +30,8 @@ class Learner:
             predicted = batch.predicted(self.network)
         weight = batch.weight ** (1 - self.training.focus)
         squares = (weight * (predicted - batch.target) ** 2).mean(dim=1)  # (batch, target)
-        if self.training.loss == "mse":
-            return squares.mean()
+        if self.training.loss == "mse":  # of z-scores, if the outputs are standardised
+            return (squares / (1 if self.table.mixing else self.network.output_spread**2)).mean()
         relative = (squares + 1e-16).sqrt() / batch.norms.clamp(min=1e-12)
         return (relative**self.training.power).mean()
 
@@ -88,8 +89,12 @@ def standardise(network: Network, table: Table) -> None:
     """Give features and outputs zero mean and unit spread over the training set."""
     cases = np.unique(np.linspace(0, len(table) - 1, 1024).astype(int))
     batch = take(table, cases, slice(256), torch.device("cpu"))
-    outputs = (batch.target - batch.prior) / batch.gain
-    for name, values in (("feature", batch.queries.features), ("output", outputs)):
+    columns = {"feature": batch.queries.features}
+    if table.mixing:  # the outputs are shares of the drivers, and start as a small correction
+        network.output_spread.fill_(_FIRST_SHARE)
+    else:
+        columns["output"] = (batch.target - batch.prior) / batch.gain
+    for name, values in columns.items():
         spread, mean = torch.std_mean(values, dim=(0, 1))
         network.get_buffer(f"{name}_mean").copy_(mean)
         network.get_buffer(f"{name}_spread").copy_(torch.where(spread > 1e-6, spread, 1.0))

@@ -5,10 +5,12 @@ import multiprocessing
 import os
 import signal
 import threading
+import time
 from collections.abc import Iterator, Mapping
 from concurrent.futures import ProcessPoolExecutor
 from contextlib import contextmanager
 from functools import cache, partial
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -23,10 +25,9 @@ from argent.atomic import replacing
 from argent.data import dataset
 from argent.data.case import SPLITS
 from argent.data.dataset import DataSet
+from argent.problems.scene import Scene
 
-#: Training points crowd where fields peak. Held-out points are uniform, as errors are defined.
-TRAINING_POINTS, HELD_OUT_POINTS = 2048, 8192
-_WORTH_A_PROCESS = 200  # cases; starting a worker costs as much as preparing fifty
+_WORTH_A_PROCESS = 4.0  # seconds of work, of which starting a worker takes two
 
 
 def prepare(
@@ -45,6 +46,7 @@ def prepare(
             group = file.create_group(f"features/{name}")
             group["cloud"] = cloud
             group.attrs["distance_columns"] = sets[name].distance_columns
+            group.attrs["mixing"] = json.dumps(sets[name].mixing)
 
         rows = [(s, np.flatnonzero(data.splits == s)) for s in SPLITS]
         places = [(split, place, len(some)) for split, some in rows for place in range(len(some))]
@@ -55,34 +57,34 @@ def prepare(
             ) as made,
         ):
             for (split, place, count), by_name in zip(places, made, strict=True):
-                for name, (arrays, header) in by_name.items():
-                    _store(file["features"][name], split, place, count, arrays, header)
+                for name, variants in by_name.items():
+                    group, each = file["features"][name], len(variants)
+                    for index, (arrays, header) in enumerate(variants):
+                        _store(group, split, place * each + index, count * each, arrays, header)
                 bar.advance(1)
 
 
-Prepared = dict[str, tuple[dict[str, Any], dict[str, Any]]]
+Row = tuple[dict[str, Any], dict[str, Any]]
+Prepared = dict[str, list[Row]]
 
 
 def _features_of(data: DataSet, row: int, clouds: Mapping[str, Floats]) -> Prepared:
     case, code = data.case(row), problems.features(data.problem.name)
     shape = problems.shapes(data.problem.name).from_arrays(case.shape)
     rng = np.random.default_rng(list(data.names[row].encode()))
-    if case.split == "train":
-        points, weights = code.training_points(shape, TRAINING_POINTS, rng)
-    else:
-        points, weights = shape.sample(HELD_OUT_POINTS, rng), np.ones(HELD_OUT_POINTS)
-    targets, measures = case.solution(points), code.measures(shape)
-    prepared: Prepared = {}
-    for name, cloud in clouds.items():
-        scene = code.FEATURE_SETS[name].scene(shape, case.inputs, cloud, None)
-        features, prior, gain = (tensor.numpy() for tensor in scene.at(points))
-        columns = [points, weights[:, None], targets, prior, gain, features]  # dataset.COLUMNS
+    points, weights = code.cached_points(shape, case.solution, case.split != "train", rng)
+    solved, measures = case.solution(points), code.measures(shape)
+
+    def cached(scene: Scene) -> Row:
+        places, targets = scene.place(points), scene.to_outputs(solved)
+        features, prior, gain = (tensor.numpy() for tensor in scene.at(places))
+        columns = [places, weights[:, None], targets, prior, gain, features]  # dataset.COLUMNS
         arrays = {
             "points": np.concatenate(columns, axis=1, dtype=np.float32),
             "cloud_points": scene.cloud_points.astype(np.float32),
             "cloud_features": scene.cloud_features.numpy(),
             "cloud_inside": scene.cloud_inside,
-            "norms": np.sqrt(weights @ targets**2 / len(weights), dtype=np.float32),
+            "norms": scene.norms(targets, weights).astype(np.float32),
             "measures": np.array(list(measures.values())),
         } | {f"branch{n}": values.astype(np.float32) for n, values in enumerate(scene.branch)}
         header = {
@@ -90,8 +92,16 @@ def _features_of(data: DataSet, row: int, clouds: Mapping[str, Floats]) -> Prepa
             "branches": len(scene.branch),
             "measures": json.dumps(list(measures)),
         }
-        prepared[name] = arrays, header
-    return prepared
+        return arrays, header
+
+    return {
+        name: [
+            cached(features.scene(shape, inputs, cloud, None))
+            for inputs in features.variants(shape, case.inputs)
+        ]
+        for name, cloud in clouds.items()
+        for features in [code.FEATURE_SETS[name]]
+    }
 
 
 def _store(
@@ -115,20 +125,23 @@ def _prepared(
     data: DataSet, rows: list[int], clouds: Mapping[str, Floats], workers: int
 ) -> Iterator[Iterator[Prepared]]:
     """The features of each row, in order."""
-    workers = min(workers, len(rows) // _WORTH_A_PROCESS)
-    if workers <= 1:
-        with threadpool_limits(1):
-            yield (_features_of(data, row, clouds) for row in rows)
-        return
+    with threadpool_limits(1):
+        first = [_features_of(data, row, clouds) for row in rows[:1]]  # which also warms up
+        started = time.perf_counter()
+        first += [_features_of(data, row, clouds) for row in rows[1:2]]
+        seconds, rows = time.perf_counter() - started, rows[2:]
+        workers = min(workers, int(seconds * len(rows) / _WORTH_A_PROCESS))
+        if workers <= 1:
+            yield chain(first, (_features_of(data, row, clouds) for row in rows))
+            return
     pool = ProcessPoolExecutor(workers, multiprocessing.get_context("spawn"), _start_worker)
     work = partial(_in_worker, data.path, clouds)
-    window = 256 * workers  # results wait in memory until they are written
+    chunk = 4 if seconds < 0.2 else 1
+    window = 16 * chunk**2 * workers  # results wait in memory until they are written
     try:
-        yield (
-            result
-            for start in range(0, len(rows), window)
-            for result in pool.map(work, rows[start : start + window], chunksize=4)
-        )
+        windows = (rows[start : start + window] for start in range(0, len(rows), window))
+        results = (pool.map(work, some, chunksize=chunk) for some in windows)
+        yield chain(first, chain.from_iterable(results))
     finally:
         pool.shutdown(cancel_futures=True)
 

@@ -7,6 +7,7 @@ from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import Any, Literal, TypeVar, get_args, get_origin, get_type_hints
 
+from argent import problems
 from argent.errors import InputError
 from argent.nn import PRESETS, Architecture
 
@@ -86,9 +87,14 @@ class Settings:
     def tables(self) -> dict[str, Any]:
         return {"architecture": asdict(self.architecture), "training": asdict(self.training)}
 
-    def changes(self) -> list[str]:
+    @classmethod
+    def for_problem(cls, problem: str, preset: str, *changes: Mapping[str, Any]) -> "Settings":
+        """The preset as the problem sizes it."""
+        return cls.of(preset, problems.definition(problem).PRESET_CHANGES.get(preset, {}), *changes)
+
+    def changes(self, problem: str) -> list[str]:
         """How the settings differ from the preset in what only a TOML file can set."""
-        preset = Settings.of(self.preset).tables()
+        preset = Settings.for_problem(problem, self.preset).tables()
         return [
             f"{part}.{name} = {json.dumps(value)}"
             for part, table in self.tables().items()

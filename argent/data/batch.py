@@ -9,6 +9,7 @@ from torch import Tensor
 from argent.arrays import Flags, Floats, Integers
 from argent.data.dataset import Table
 from argent.nn import Network, Points, Signature
+from argent.nn.mixing import corrected
 
 
 class Batch(NamedTuple):
@@ -23,7 +24,8 @@ class Batch(NamedTuple):
     norms: Tensor  # (batch, target)
 
     def predicted(self, network: Network) -> Tensor:
-        return self.prior + self.gain * network(self.queries, self.cloud, self.inside, self.inputs)
+        outputs = network(self.queries, self.cloud, self.inside, self.inputs)
+        return corrected(self.prior, self.gain, outputs, network.signature.mixing)
 
 
 def take(table: Table, cases: Integers, points: Integers | slice, device: torch.device) -> Batch:
@@ -50,4 +52,5 @@ def take(table: Table, cases: Integers, points: Integers | slice, device: torch.
 def signature_of(table: Table) -> Signature:
     dimension, _, targets, _, _, features = table.widths
     branches = tuple(int(np.shape(branch)[1]) for branch in table.branches)
-    return Signature(dimension, features, targets, branches, table.distance_columns)
+    outputs = sum(rows * columns for rows, columns in table.mixing) or targets
+    return Signature(dimension, features, outputs, branches, table.distance_columns, table.mixing)

@@ -24,7 +24,7 @@ COLUMNS = ("position", "weight", "target", "prior", "gain", "features")
 class Table:
     """The cached features of one split. Its large arrays are mapped from disk, not loaded."""
 
-    cases: Integers  # rows of the data set's index
+    cases: Integers  # rows of the data set's index, which repeat if a case has variants
     points: Floats  # (case, point, column)
     widths: tuple[int, ...]  # of each of COLUMNS
     cloud_points: Floats  # (case, token, dimension)
@@ -34,6 +34,7 @@ class Table:
     norms: Floats  # (case, target): root mean squares
     measures: dict[str, Floats]  # each (case,)
     distance_columns: int
+    mixing: tuple[tuple[int, int], ...]
     cloud: Floats
 
     def __len__(self) -> int:
@@ -101,8 +102,10 @@ class DataSet:
         if split not in cache:
             raise InputError(f"{self.path} has no {split} cases. Generate more cases.")
         group = cache[split]
+        cases = np.flatnonzero(self.splits == split)
         return Table(
-            cases=np.flatnonzero(self.splits == split),
+            cases=np.repeat(cases, len(group["norms"]) // len(cases)),
+            mixing=tuple(map(tuple, json.loads(cache.attrs.get("mixing", "[]")))),
             widths=tuple(cache.attrs["widths"].tolist()),
             branches=tuple(group[f"branch{n}"][()] for n in range(cache.attrs["branches"])),
             measures=dict(

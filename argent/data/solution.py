@@ -11,6 +11,12 @@ from scipy.spatial import KDTree
 from argent.arrays import Floats, Integers
 
 _PAIRS = 1 << 18  # point-cell pairs tested at once, which bounds memory
+#: By dimension: how many cells each search tries, and how far outside its best one a point may
+#: be, as a share of the cell, to need no more. Half of a solid's surface lies just off its mesh.
+_SEARCHES = {
+    2: ((1, 1e-9), (6, 1e-9), (48, 1e-9), (512, 0.0)),
+    3: ((1, 1e-9), (8, 0.01), (48, 0.2), (512, 0.0)),
+}
 
 
 @cache
@@ -47,6 +53,11 @@ class Solution:
             result += basis[:, None] * self.values[self.cells[cells, index]]
         return result
 
+    @cached_property
+    def vertices(self) -> Integers:
+        """The nodes that are corners of cells."""
+        return np.unique(self.cells[:, : self.points.shape[1] + 1])
+
     def quadrature(self, each: int) -> tuple[Floats, Floats]:
         """`each` seeded points in every cell, and weights with mean 1 for the cells' sizes."""
         corners = self.points[self.cells[:, : self.points.shape[1] + 1]]
@@ -68,7 +79,7 @@ class Solution:
         lifted = np.column_stack([np.ones(len(points)), points])
         cells, weights = np.zeros(len(points), dtype=int), np.zeros_like(lifted)
         pending = np.arange(len(points))
-        for neighbours in (1, 6, 48, 512):
+        for neighbours, slack in _SEARCHES[self.points.shape[1]]:
             neighbours = min(neighbours, len(self.cells))
             for start in range(0, len(pending), _PAIRS // neighbours):
                 some = pending[start : start + _PAIRS // neighbours]
@@ -76,5 +87,5 @@ class Solution:
                 tried = np.einsum("pd,pndc->pnc", lifted[some], to_weights[nearby])
                 best = np.arange(len(some)), tried.min(axis=2).argmax(axis=1)
                 cells[some], weights[some] = nearby[best], tried[best]
-            pending = pending[weights[pending].min(axis=1) < -1e-9]
+            pending = pending[weights[pending].min(axis=1) < -slack]
         return cells, weights

@@ -10,7 +10,7 @@ from typing import Any
 import manifold3d
 import numpy as np
 
-from argent.errors import InputError
+from argent.errors import InputError, Question
 from argent.geometry.mending import mended
 from argent.geometry.solid import as_manifold, from_manifold
 from argent.geometry.surface import Surface, joined
@@ -133,12 +133,12 @@ def _picked(boxes: Sequence[Any], body: str | None) -> list[int]:
     if set(words) <= set(numbers):
         return sorted({int(word) - 1 for word in words})
     sizes = (" × ".join(f"{side:.4g}" for side in np.ptp(box, axis=0)) for box in boxes)
-    listed = "; ".join(
-        f"{number}: {size}" for number, size in zip(numbers[:12], sizes, strict=False)
-    )
-    raise InputError(
-        f"it has {len(boxes)} bod{'ies' if boxes[1:] else 'y'} ({listed}). "
-        "Pick with --body, as in 1, 1,2 or all."
+    labels = [f"{number}: {size}" for number, size in zip(numbers, sizes, strict=True)]
+    raise Question(
+        f"it has {len(boxes)} bod{'ies' if boxes[1:] else 'y'}.",
+        f"Pick with --body, as in 1, 1,2 or all. Their sizes: {'; '.join(labels[:12])}.",
+        "body",
+        dict(zip(labels, numbers, strict=True)) | {"All of them, fused": "all"},
     )
 
 

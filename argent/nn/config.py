@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from typing import Literal
 
+from argent.nn.mixing import Mixing
+
 TrunkKind = Literal["cross", "self", "hybrid"]
 AttentionKind = Literal["galerkin", "fourier", "softmax"]
 
@@ -18,6 +20,8 @@ class Signature:
     branches: tuple[int, ...] = ()
     #: So many leading features come from the distance to the wall.
     distance_columns: int = 1
+    #: With blocks, `targets` counts their entries.
+    mixing: Mixing = ()
 
 
 @dataclass(frozen=True)

@@ -15,11 +15,6 @@ def names() -> list[str]:
     return [m.name.replace("_", "-") for m in pkgutil.iter_modules(__path__) if m.ispkg]
 
 
-def trainable() -> list[str]:
-    """The problems that have network features. The others have only their solver."""
-    return [name for name in names() if hasattr(definition(name), "FEATURES")]
-
-
 def definition(name: str) -> "interfaces.Definition":
     return cast("interfaces.Definition", _module(name, ""))
 
@@ -38,6 +33,14 @@ def solver(name: str) -> "interfaces.Solver":
 
 def results(name: str) -> "interfaces.Results":
     return cast("interfaces.Results", _module(name, ".results"))
+
+
+def solid_results(name: str) -> "interfaces.SolidResults":
+    return cast("interfaces.SolidResults", results(name))
+
+
+def scores(name: str) -> "interfaces.Scores":
+    return cast("interfaces.Scores", _module(name, ".scores"))
 
 
 @cache

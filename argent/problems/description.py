@@ -2,12 +2,17 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass
-from typing import Any
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
 from argent.arrays import Floats, Inputs
 from argent.errors import InputError
+
+#: In place of a preset load's name: the worst of them all.
+ENVELOPE = "envelope"
+#: So many hot spots are listed, each about this share of a part's size from the others, or more.
+SPOTS, APART = 10, 0.05
 
 
 @dataclass(frozen=True)
@@ -24,6 +29,9 @@ class Input:
     usual: tuple[float, float]
     allowed: tuple[float, float]
     size: int = 1
+    #: Data varies a "learned" input. It keeps the default of an "untrained" one, and of an "exact"
+    #: one, which the fields follow by arithmetic alone, so that no value of it lowers trust.
+    effect: Literal["learned", "untrained", "exact"] = "learned"
 
     def checked(self, given: object) -> float | Floats:
         wanted = "a number" if self.size == 1 else f"{self.size} numbers"
@@ -49,10 +57,19 @@ class Variable:
     signed: bool = True
     #: The percentage of largest values that a picture's colours leave out, for a field with peaks.
     clip: float = 0.0
+    lower_is_worse: bool = False
 
     @property
     def title(self) -> str:
         return f"{self.label} [{self.unit}]" if self.unit else self.label
+
+
+class HotSpot(NamedTuple):
+    """A place on a solid's surface where the stress, averaged round it, peaks."""
+
+    point: Floats
+    normal: Floats
+    stress: float
 
 
 @dataclass(frozen=True)
@@ -71,14 +88,21 @@ class Presets:
     def values(self, option: object, axes: Floats | None) -> dict[str, float]:
         known = {name.casefold(): values for name, values in self.options.items()}
         if str(option).strip().casefold() not in known:
-            raise InputError(
-                f"{self.name} must be one of {', '.join(self.options)}, not {option!r}."
-            )
+            listed = [*self.options, *[ENVELOPE] * bool(self.vectors)]
+            raise InputError(f"{self.name} must be one of {', '.join(listed)}, not {option!r}.")
         values = dict(known[str(option).strip().casefold()])
         for names in self.vectors if axes is not None else ():
             turned = np.dot(np.asarray(axes), [values.get(name, 0.0) for name in names])
             values |= dict(zip(names, (turned.round(6) + 0.0).tolist(), strict=True))
         return values
+
+    def option_of(self, inputs: Inputs, axes: Floats | None) -> str | None:
+        """The option that the inputs are, if they are one."""
+        for option in self.options:
+            values = self.values(option, axes)
+            if all(inputs[name] == values.get(name, 0.0) for name in self.inputs):
+                return option
+        return None
 
 
 @dataclass(frozen=True)
@@ -96,6 +120,23 @@ class Problem:
     #: The fields that form the flow's velocity, if there is a flow.
     velocity: tuple[str, ...] = ()
     presets: tuple[Presets, ...] = ()
+    #: Further fields, which the app shows and exports.
+    derived: tuple[Variable, ...] = ()
+    #: What a model's errors are given for, if not for its targets.
+    scores: tuple[str, ...] = ()
+
+    @property
+    def scored(self) -> tuple[str, ...]:
+        return self.scores or self.targets
+
+    @property
+    def exact_inputs(self) -> frozenset[str]:
+        return frozenset(item.name for item in self.inputs if item.effect == "exact")
+
+    @property
+    def loads(self) -> Presets | None:
+        """The presets that have an envelope."""
+        return next((group for group in self.presets if group.vectors), None)
 
     @property
     def axes(self) -> tuple[str, ...]:
@@ -122,12 +163,29 @@ class Problem:
                 values |= group.values(asked.get(group.name, next(iter(group.options))), axes)
         return {item.name: item.checked((values | asked)[item.name]) for item in self.inputs}
 
+    def without_envelope(
+        self, given: Mapping[str, object] | None
+    ) -> tuple[dict[str, object], bool]:
+        """What was given, less a request for the envelope, and whether there was one."""
+        rest = dict(given or {})
+        for name, value in list(rest.items()):
+            if self.loads and (name.casefold(), str(value).strip().casefold()) == (
+                self.loads.name,
+                ENVELOPE,
+            ):
+                del rest[name]
+                if {n.casefold() for n in rest} & {n.casefold() for n in self.loads.inputs}:
+                    raise InputError("the envelope is of the preset loads, and takes no others.")
+                return rest, True
+        return rest, False
+
     def to_dict(self) -> dict[str, Any]:
         return asdict(self)
 
     @classmethod
     def from_dict(cls, stored: Mapping[str, Any]) -> "Problem":
-        parts = {"inputs": Input, "fields": Variable, "quantities": Variable, "presets": Presets}
+        parts: dict[str, type] = {"inputs": Input, "presets": Presets}
+        parts |= dict.fromkeys(("fields", "derived", "quantities"), Variable)
         nested: dict[str, Any] = {
             key: tuple(kind(**tupled(e)) for e in stored.get(key, ()))
             for key, kind in parts.items()
@@ -137,4 +195,8 @@ class Problem:
 
 def tupled(entry: Mapping[str, Any]) -> dict[str, Any]:
     """A dataclass's fields as they were before JSON made lists of their tuples."""
-    return {k: tuple(v) if isinstance(v, list) else v for k, v in entry.items()}
+    return {name: _tupled(value) for name, value in entry.items()}
+
+
+def _tupled(value: Any) -> Any:
+    return tuple(map(_tupled, value)) if isinstance(value, list) else value

@@ -1,7 +1,4 @@
-"""What each module of a problem's folder provides. The app and the trainer know nothing more.
-
-A problem that only has a solver needs no `features.py`, FEATURES, FAMILIES or editor.
-"""
+"""What each module of a problem's folder provides. The app and the trainer know nothing more."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any, Protocol
@@ -14,7 +11,9 @@ from argent.errors import SolverError
 from argent.geometry.outline import Outline
 from argent.geometry.shape import Choices, Shape
 from argent.geometry.sketch import Node, Sketch
-from argent.problems.description import Input, Problem
+from argent.geometry.solid import Solid
+from argent.metrics import Errors
+from argent.problems.description import HotSpot, Input, Problem
 from argent.problems.scene import FeatureSet
 
 
@@ -25,10 +24,12 @@ class Definition(Protocol):
     #: The name of the feature set that each training preset uses.
     FEATURES: Mapping[str, str]
     CASES_PER_SHAPE: int
+    #: How each training preset differs for this problem, in the tables of a settings file.
+    PRESET_CHANGES: Mapping[str, Mapping[str, Any]]
 
 
 class Shapes(Protocol):
-    """`shapes.py`. The members from ANCHORS on serve the app's 2-D editor."""
+    """`shapes.py`, which also has the members of Outlines or of Solids."""
 
     SUFFIXES: Sequence[str]
     #: Each family's maker of random shapes, and its share of a mixed data set.
@@ -39,6 +40,20 @@ class Shapes(Protocol):
 
     def from_arrays(self, arrays: Mapping[str, Any]) -> Shape: ...
 
+    PARAMETERS: Sequence[Input]
+
+
+class Solids(Shapes, Protocol):
+    #: Values of PARAMETERS.
+    EXAMPLES: Mapping[str, tuple[float, ...]]
+
+    def parametric(self, *values: float) -> Solid: ...
+
+    def toggled(self, solid: Solid, kind: str, point: Floats) -> Solid:
+        """Make the hole or face at a point a "support" or a "load", or free it if it is one."""
+
+
+class Outlines(Shapes, Protocol):
     #: The first and last nodes of the outer loop, which cannot be edited.
     ANCHORS: tuple[Node, Node]
     #: The lowest and highest corner of the room that new walls usually need.
@@ -46,7 +61,6 @@ class Shapes(Protocol):
     #: What to write beside the boundary regions that are more than a wall.
     REGION_LABELS: Mapping[str, str]
     EXAMPLES: Mapping[str, Sketch]
-    PARAMETERS: Sequence[Input]
 
     def parametric(self, *values: float) -> Sketch: ...
 
@@ -64,10 +78,13 @@ class Features(Protocol):
     def measures(self, shape: Shape) -> dict[str, float]:
         """Numbers whose ranges over the training set decide trust."""
 
-    def training_points(
-        self, shape: Shape, count: int, rng: np.random.Generator
+    def cached_points(
+        self, shape: Shape, solution: Solution, held_out: bool, rng: np.random.Generator
     ) -> tuple[Floats, Floats]:
-        """Points in random order, and weights with mean 1 that undo their crowding."""
+        """Points in random order, and weights with mean 1 that undo any crowding.
+
+        Those of a held-out case are where the problem's errors are defined.
+        """
 
 
 class Solver(Protocol):
@@ -86,3 +103,30 @@ class Results(Protocol):
         """The shown fields (n, field) from the learned targets (n, target)."""
 
     def quantities(self, shape: Shape, inputs: Inputs, targets: Sampler) -> dict[str, float]: ...
+
+    def derived(self, targets: Floats, inputs: Inputs, name: str) -> Floats:
+        """One of the problem's derived fields, if it has any."""
+
+
+class SolidResults(Results, Protocol):
+    #: The share of a part's size over which a hot spot's stress is averaged.
+    RADIUS: float
+
+    def hot_spots(self, solid: Solid, inputs: Inputs, targets: Sampler) -> list[HotSpot]:
+        """The worst first."""
+
+    def strength(self, inputs: Inputs) -> float:
+        """The stress at which the material yields."""
+
+    def load(self, inputs: Inputs) -> Floats:
+        """The force and the moment, (2, 3)."""
+
+    def reactions(self, inputs: Inputs, solution: Solution) -> Floats:
+        """The force (support, 3) that each support puts on the part."""
+
+
+class Scores(Protocol):
+    """`scores.py`, if the problem has `scores`. It imports nothing heavy."""
+
+    def errors(self, predicted: Floats, reference: Floats, weight: Floats) -> Errors:
+        """Errors (case, score) from a model's outputs (case, point, output)."""

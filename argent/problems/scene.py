@@ -1,37 +1,63 @@
 """A design, made ready for a network. One function builds it for training and for prediction."""
 
-from collections.abc import Callable
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Any, NamedTuple, Protocol
+from typing import Any, NamedTuple
 
+import numpy as np
 from torch import Tensor
 
 from argent.arrays import Flags, Floats, Inputs
+from argent.nn.mixing import Mixing
 from argent.trust import Trust
 
 
 class Queries(NamedTuple):
-    """A prediction is `prior + gain × the network's output`: it learns what physics left open."""
+    """The network learns what physics left open. `argent.nn.mixing` puts the three together."""
 
     features: Tensor  # (point, feature)
-    prior: Tensor  # (point, target)
-    gain: Tensor  # (point, target)
+    prior: Tensor  # (point, output)
+    gain: Tensor
 
 
-class Scene(Protocol):
-    """The geometry cloud carries the same features as a query does."""
+class Scene(ABC):
+    """The geometry cloud carries the same features as a query does.
 
-    cloud_points: Floats  # (token, dimension)
+    A model may work in a frame of its own, with other outputs than the problem's targets.
+    """
+
+    cloud_points: Floats  # (token, dimension), in the model's frame
     cloud_features: Tensor  # (token, feature)
     cloud_inside: Flags  # (token,)
     branch: list[Floats]  # one vector for each branch network
+    #: The inputs that its targets do not depend on.
+    free: frozenset[str] = frozenset()
+    #: The problem's derived fields that its outputs cannot give.
+    lacks: frozenset[str] = frozenset()
 
     @property
     def doubt(self) -> Trust | None:
         """A reason, found while building the features, to trust a prediction less."""
+        return None
 
+    @abstractmethod
     def at(self, points: Floats) -> Queries:
-        """The features of points in the domain. Each depends on its own point alone."""
+        """For points of the domain in the model's frame. Each depends on its own point alone."""
+
+    def place(self, points: Floats) -> Floats:
+        """From the shape's frame to the model's."""
+        return points
+
+    def to_outputs(self, targets: Floats) -> Floats:
+        return targets
+
+    def to_targets(self, outputs: Floats) -> Floats:
+        return outputs
+
+    def norms(self, outputs: Floats, weights: Floats) -> Floats:
+        """The sizes against which training measures each output's error."""
+        return np.asarray(np.sqrt(weights @ outputs**2 / len(weights)))
 
 
 @dataclass(frozen=True)
@@ -45,3 +71,8 @@ class FeatureSet:
     cloud: Callable[[], Floats]
     #: So many leading features come from the distance to the wall, which queries may go without.
     distance_columns: int
+    mixing: Mixing = ()
+    #: The inputs under which a solved case is learned, equally many for each.
+    variants: Callable[[Any, Inputs], Sequence[Inputs]] = lambda shape, inputs: [inputs]
+    #: Whether building a scene multiplies matrices that are large enough for several threads.
+    threaded: bool = False

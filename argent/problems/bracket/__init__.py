@@ -5,9 +5,11 @@ from argent.problems.description import Input, Presets, Problem, Variable
 FORCES, MOMENTS = ("Fx", "Fy", "Fz"), ("Mx", "My", "Mz")
 STRESSES = ("xx", "yy", "zz", "xy", "yz", "xz")
 PAIRS = tuple(tuple(map("xyz".index, pair)) for pair in STRESSES)
+#: The length in which a model measures levers, so that forces and moments give like stresses.
+LEVER = 50.0
 
 #: GE's four cases, as SimJEB applies them.
-_LOADS = {
+LOADS = {
     "vertical": {"Fz": 35_585.77},
     "horizontal": {"Fx": -37_809.9},
     "diagonal": {"Fx": -28_276.2, "Fz": 31_403.9},
@@ -26,12 +28,26 @@ PROBLEM = Problem(
     dimension=3,
     length_unit="mm",
     inputs=(
-        *(Input(n, f"Force {n}", "N", 0.0, (-5e4, 5e4), (-1e12, 1e12)) for n in FORCES),
-        *(Input(n, f"Moment {n}", "N·mm", 0.0, (-1e6, 1e6), (-1e15, 1e15)) for n in MOMENTS),
-        Input("E", "Young's modulus", "MPa", 113_800.0, (5e4, 2.2e5), (500.0, 2e6)),
-        Input("nu", "Poisson's ratio", "", 0.342, (0.25, 0.36), (0.0, 0.45)),
-        Input("density", "Density", "kg/m³", 4470.0, (2500.0, 9000.0), (50.0, 25_000.0)),
-        Input("yield", "Yield strength", "MPa", 903.0, (200.0, 1500.0), (1.0, 1e4)),
+        *(
+            Input(n, f"Force {n}", "N", 0.0, (-5e4, 5e4), (-1e12, 1e12), effect="exact")
+            for n in FORCES
+        ),
+        *(
+            Input(n, f"Moment {n}", "N·mm", 0.0, (-1e6, 1e6), (-1e15, 1e15), effect="exact")
+            for n in MOMENTS
+        ),
+        Input("E", "Young's modulus", "MPa", 113_800.0, (5e4, 2.2e5), (500.0, 2e6), effect="exact"),
+        Input("nu", "Poisson's ratio", "", 0.342, (0.25, 0.36), (0.0, 0.45), effect="untrained"),
+        Input(
+            "density",
+            "Density",
+            "kg/m³",
+            4470.0,
+            (2500.0, 9000.0),
+            (50.0, 25_000.0),
+            effect="exact",
+        ),
+        Input("yield", "Yield strength", "MPa", 903.0, (200.0, 1500.0), (1.0, 1e4), effect="exact"),
     ),
     # For each unit load: the displacement times E, and the stress tensor.
     targets=tuple(
@@ -41,11 +57,31 @@ PROBLEM = Problem(
         *(Variable(f"u{axis}", f"Displacement u{axis}", "mm") for axis in "xyz"),
         Variable("von_mises", "von Mises stress", "MPa", signed=False, clip=1.0),
     ),
+    derived=(
+        Variable("displacement", "Displacement", "mm", signed=False),
+        Variable("principal_max", "Highest principal stress", "MPa", clip=1.0),
+        Variable("principal_min", "Lowest principal stress", "MPa", clip=1.0),
+    ),
+    scores=("displacement", "von_mises"),
     quantities=(
         Variable("max_displacement", "Largest displacement", "mm"),
         Variable("von_mises_p99", "99th percentile of von Mises", "MPa"),
         Variable("mass", "Mass", "kg"),
-        Variable("safety_factor", "Safety factor", ""),
+        Variable("safety_factor", "Safety factor", "", lower_is_worse=True),
     ),
-    presets=(Presets("load", _LOADS, vectors=(FORCES, MOMENTS)), Presets("material", _MATERIALS)),
+    presets=(Presets("load", LOADS, vectors=(FORCES, MOMENTS)), Presets("material", _MATERIALS)),
 )
+
+#: The feature set of each training preset. A change to what one computes takes a new name.
+FEATURES = {"fast": "cells-1", "paper": "distance-1"}
+CASES_PER_SHAPE = 1
+PRESET_CHANGES = {
+    "paper": {
+        "architecture": {"width": 72, "head_width": 72, "hidden": 72},
+        "training": {"queries": 5000, "standardise": True},
+    },
+    "fast": {
+        "architecture": {"width": 96, "hidden": 192},
+        "training": {"cases": 16, "queries": 512, "power": 1.0, "focus": 0.0},
+    },
+}

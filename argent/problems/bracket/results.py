@@ -1,59 +1,127 @@
 """Fields and quantities of a bracket under any load, from its six unit loads."""
 
+from collections.abc import Sequence
+from functools import cache
+from weakref import WeakKeyDictionary
+
 import numpy as np
 
 from argent.arrays import Floats, Inputs, Sampler
+from argent.data.solution import Solution
 from argent.geometry.solid import Solid
-from argent.problems.bracket import FORCES, MOMENTS
+from argent.problems.bracket.stress import lengths, load_of, principal, superposed, von_mises
+from argent.problems.description import APART, SPOTS, HotSpot
 
 #: The safety factor takes the mean stress in a ball of this radius, no nearer to a support than
 #: CLEARANCE, where the ideal clamp makes stress unbounded. Both are shares of the part's size, and
 #: for GE's bracket about 2 and 4 mm.
 RADIUS, CLEARANCE = 0.01, 0.02
-_SAMPLES, _CANDIDATES, _BALL = 40_000, 150, 128
-
-
-def superposed(targets: Floats, inputs: Inputs) -> tuple[Floats, Floats]:
-    """The displacement (n, 3), and the stress (n, 6) in the order of STRESSES."""
-    load = np.array([inputs[name] for name in FORCES + MOMENTS])
-    both = load @ targets.reshape(len(targets), len(load), -1)
-    return both[:, :3] / inputs["E"], both[:, 3:]
+_SKIN, _WITHIN, _CORNERS, _BALL, _TRIED = 30_000, 16_000, 2000, 96, 5
 
 
 def fields(targets: Floats, inputs: Inputs) -> Floats:
     displacement, stress = superposed(targets, inputs)
-    normal, shear = stress[:, :3], stress[:, 3:]
-    squares = ((normal - np.roll(normal, 1, axis=1)) ** 2 / 2 + 3 * shear**2).sum(axis=1)
-    return np.column_stack([displacement, np.sqrt(squares)])
+    return np.column_stack([displacement, von_mises(stress)])
+
+
+def derived(targets: Floats, inputs: Inputs, name: str) -> Floats:
+    displacement, stress = superposed(targets, inputs)
+    if name == "displacement":
+        return lengths(displacement)
+    return principal(stress)[("principal_max", "principal_min").index(name)]
 
 
 def quantities(solid: Solid, inputs: Inputs, targets: Sampler) -> dict[str, float]:
-    rng, surface = np.random.default_rng(0), solid.surface
-    faces = rng.choice(len(surface.areas), _SAMPLES, p=surface.areas / surface.areas.sum())
-    shares = rng.dirichlet(np.ones(3), _SAMPLES)
-    skin = np.einsum("nc,ncd->nd", shares, surface.vertices[surface.faces[faces]])
-    on_skin = fields(targets(skin), inputs)
-    # Displacement peaks at a corner, which random points miss.
-    moved = np.argsort(np.linalg.norm(on_skin[:, :3], axis=1))[-_CANDIDATES:]
-    corners = surface.vertices[np.unique(surface.faces[faces[moved]])]
-    displacement = np.vstack([on_skin, fields(targets(corners), inputs)])[:, :3]
-
-    held = [faces for name, faces in solid.regions.items() if name.startswith("support")]
-    supports = surface.part(np.concatenate(held))
-    clear = supports.nearest(skin)[0] > CLEARANCE * solid.size
-    hottest = skin[np.argsort(on_skin[:, 3] * clear)[-_CANDIDATES:]]
-    ball = rng.normal(size=(_BALL, 3))
-    ball *= rng.random((_BALL, 1)) ** (1 / 3) / np.linalg.norm(ball, axis=1, keepdims=True)
-    around = (hottest[:, None] + RADIUS * solid.size * ball).reshape(-1, 3)
-    inside, stress = surface.encloses(around), np.zeros(len(around))
-    stress[inside] = fields(targets(around[inside]), inputs)[:, 3]
-    counts = inside.reshape(-1, _BALL).sum(axis=1).clip(1)
-    peak = (stress.reshape(-1, _BALL).sum(axis=1) / counts).max()
-
-    within = fields(targets(solid.sample(_SAMPLES, rng)), inputs)[:, 3]
+    survey, spots = _survey(solid, targets), hot_spots(solid, inputs, targets)
+    moved = max(derived(some, inputs, "displacement").max() for some in survey.outermost)
     return {
-        "max_displacement": float(np.linalg.norm(displacement, axis=1).max()),
-        "von_mises_p99": float(np.quantile(within, 0.99)),
+        "max_displacement": float(moved),
+        "von_mises_p99": float(np.quantile(von_mises(superposed(survey.within, inputs)[1]), 0.99)),
         "mass": solid.volume * 1e-9 * float(inputs["density"]),
-        "safety_factor": float(inputs["yield"] / peak) if peak else np.nan,
+        "safety_factor": strength(inputs) / spots[0].stress if spots else np.nan,
     }
+
+
+def strength(inputs: Inputs) -> float:
+    return float(inputs["yield"])
+
+
+def load(inputs: Inputs) -> Floats:
+    return load_of(inputs).reshape(2, 3)
+
+
+def reactions(inputs: Inputs, solution: Solution) -> Floats:
+    return np.asarray(load_of(inputs) @ solution.extras["reactions"])
+
+
+def hot_spots(solid: Solid, inputs: Inputs, targets: Sampler) -> list[HotSpot]:
+    survey = _survey(solid, targets)
+    stress = von_mises(superposed(survey.on_skin, inputs)[1]) * survey.clear
+    groups = []
+    while len(groups) < SPOTS and stress.any():
+        offsets = survey.skin - survey.skin[stress.argmax()]
+        near = np.flatnonzero(np.einsum("ni,ni->n", offsets, offsets) < (APART * solid.size) ** 2)
+        near = near[stress[near] > 0]
+        groups.append(near[np.argsort(stress[near])[-_TRIED:]].tolist())
+        stress[near] = 0
+    if not groups:
+        return []
+    centres = [centre for group in groups for centre in group]
+    balls = survey.balls(centres, targets)
+    values = von_mises(superposed(np.concatenate(balls), inputs)[1])
+    counts = np.array([len(ball) for ball in balls])
+    means = np.add.reduceat(values, np.cumsum(counts) - counts) / counts
+    mean_at = dict(zip(centres, means.tolist(), strict=True))
+    best = (max(group, key=mean_at.__getitem__) for group in groups)
+    spots = (HotSpot(survey.skin[c].astype(float), survey.normals[c], mean_at[c]) for c in best)
+    return sorted(spots, key=lambda spot: -spot.stress)
+
+
+class _Survey:
+    """The unit loads at the points that quantities need, so that another load costs little."""
+
+    def __init__(self, solid: Solid, targets: Sampler) -> None:
+        surface, self._solid = solid.surface, solid
+        self._centres, faces = surface.spread(_SKIN)
+        self.skin, self.normals = self._centres.astype(np.float32), surface.normals[faces]
+        self.clear = solid.region("support").nearest(self._centres)[0] > CLEARANCE * solid.size
+        # Displacement peaks at the part's outer corners, which points spread by area miss.
+        some = surface.vertices[:: len(surface.vertices) // 20_000 + 1]
+        corners = some[np.unique((_ball(_CORNERS // 4) @ some.T).argmax(axis=1))]
+        points = self._centres, corners, solid.sample(_WITHIN, np.random.default_rng(0))
+        values = targets(np.concatenate(points)).astype(np.float32)
+        self.on_skin, at_corners, self.within = np.split(values, [_SKIN, _SKIN + len(corners)])
+        self.outermost = self.on_skin, at_corners
+        self._balls: dict[int, Floats] = {}
+
+    def balls(self, centres: Sequence[int], targets: Sampler) -> list[Floats]:
+        """The targets at points of the part round those points of the skin."""
+        if new := [centre for centre in centres if centre not in self._balls]:
+            solid = self._solid
+            axes = solid.surface.principal_axes if solid.axes is None else solid.axes
+            points = self._centres[new, None] + RADIUS * solid.size * _ball(_BALL) @ axes.T
+            inside = solid.surface.encloses(points).reshape(len(new), -1)
+            inside[:, 0] = True  # the centre, for a wall too thin to hold another
+            values = targets(points[inside]).astype(np.float32)
+            self._balls.update(zip(new, np.split(values, inside.sum(1).cumsum()), strict=False))
+        return [self._balls[centre] for centre in centres]
+
+
+_surveys: WeakKeyDictionary[Sampler, _Survey] = WeakKeyDictionary()
+
+
+def _survey(solid: Solid, targets: Sampler) -> _Survey:
+    if targets not in _surveys:
+        _surveys[targets] = _Survey(solid, targets)
+    return _surveys[targets]
+
+
+@cache
+def _ball(count: int) -> Floats:
+    """The centre of the unit ball, then opposite pairs of points spread evenly through it."""
+    steps = np.arange(count // 2) + 0.5
+    height, turn = steps * 0.7548776662 % 1, 2 * np.pi * steps * 0.5698402910  # Roberts's sequence
+    ring = np.sqrt(1 - height**2)
+    half = np.column_stack([ring * np.cos(turn), ring * np.sin(turn), height])
+    half *= np.cbrt(steps / len(steps))[:, None]
+    return np.concatenate([np.zeros((1, 3)), half, -half])

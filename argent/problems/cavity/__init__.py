@@ -26,3 +26,4 @@ PROBLEM = Problem(
 FEATURES = {"fast": "coarse-1", "paper": "distance-1"}
 #: `generate` solves each shape this often, since further Reynolds numbers cost little.
 CASES_PER_SHAPE = 3
+PRESET_CHANGES: dict[str, dict[str, object]] = {}

@@ -8,6 +8,7 @@ from torch import Tensor
 from torch.nn.functional import grid_sample, softsign
 
 from argent.arrays import Floats, Inputs
+from argent.data.solution import Solution
 from argent.geometry.distance import distance_to_segments
 from argent.geometry.narrows import narrowest
 from argent.geometry.outline import Outline, turning_angles
@@ -26,7 +27,7 @@ from argent.problems.cavity.coarse import (
 )
 from argent.problems.cavity.splines import Axis, Grid
 from argent.problems.cavity.wedge import wedge_flow
-from argent.problems.scene import FeatureSet, Queries
+from argent.problems.scene import FeatureSet, Queries, Scene
 from argent.trust import Trust
 
 _PIXELS = 6  # per coarse cell, in the picture from which the coarse flow is interpolated
@@ -36,10 +37,8 @@ _ROUGH, _VERY_ROUGH = 0.06, 0.1  # chosen on validation shapes
 _FAR = 0.3  # a corner that juts in matters no more beyond this distance
 
 
-class DistanceScene:
+class DistanceScene(Scene):
     """The paper's inputs: signed distance and position, on a fixed cloud and at the queries."""
-
-    doubt = None
 
     def __init__(
         self, outline: Outline, inputs: Inputs, cloud: Floats, near: object = None
@@ -58,7 +57,7 @@ class DistanceScene:
         return torch.tensor(np.column_stack([distance, points]), dtype=torch.float32)
 
 
-class CoarseScene:
+class CoarseScene(Scene):
     """The coarse solve, and the places that it misses: walls, lid ends and sharp corners."""
 
     def __init__(
@@ -238,6 +237,15 @@ def measures(outline: Outline) -> dict[str, float]:
         "smallest_obstacle": min([*sizes, 0.25]),
     }
     return {name: float(value) for name, value in values.items()}
+
+
+def cached_points(
+    outline: Outline, solution: Solution, held_out: bool, rng: np.random.Generator
+) -> tuple[Floats, Floats]:
+    """Errors are defined at uniform points."""
+    if held_out:
+        return outline.sample(8192, rng), np.ones(8192)
+    return training_points(outline, 2048, rng)
 
 
 def training_points(

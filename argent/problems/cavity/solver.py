@@ -1,6 +1,6 @@
 """Steady incompressible Navier–Stokes under the lid, with Taylor–Hood P4/P3 elements."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from itertools import product
 

@@ -1,0 +1,62 @@
+"""A folder of shape files, as `generate --geometries` reads it."""
+
+import hashlib
+import tomllib
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from argent import problems, terminal
+from argent.data.case import SPLITS
+from argent.errors import InputError
+from argent.geometry.shape import Choices
+from argent.reading import reading
+
+
+class ShapeFile(NamedTuple):
+    name: str
+    #: That of the subfolder which it lies in, if it does.
+    split: str | None
+    arrays: Mapping[str, Any]
+    notes: tuple[str, ...]
+
+
+def read_folder(problem: str, folder: Path) -> dict[bytes, ShapeFile]:
+    """Every shape, once: a copy under another name must not reach another split."""
+    code = problems.shapes(problem)
+    places = [folder, *(p for p in folder.iterdir() if p.name.lower() in SPLITS and p.is_dir())]
+    paths = sorted(
+        p for place in places for p in place.iterdir() if p.suffix.lower() in code.SUFFIXES
+    )
+    if not paths:
+        raise InputError(f"{folder} holds no {', '.join(code.SUFFIXES)} file.")
+    files: dict[bytes, ShapeFile] = {}
+    with terminal.bar("Reading shapes", len(paths)) as bar:
+        for path in paths:
+            shape = code.read(str(path), choices_for(path))
+            split = None if path.parent == folder else path.parent.name.lower()
+            file = ShapeFile(str(path.relative_to(folder)), split, shape.to_arrays(), shape.notes)
+            key = hashlib.sha256((file.arrays["vertices"].round(5) + 0.0).tobytes()).digest()
+            if (first := files.setdefault(key, file)).split != split:
+                raise InputError(f"{first.name} and {file.name} are one shape in two splits.")
+            bar.advance(1)
+    return files
+
+
+def choices_for(shape: Path) -> Choices:
+    """What a TOML file of the same name says of a solid, by the names of the command's options."""
+    path = shape.with_suffix(".toml")
+    if not path.exists():
+        return Choices()
+    with reading(path, 1):
+        try:
+            table = tomllib.loads(path.read_text(encoding="utf-8-sig"))
+        except ValueError as error:
+            raise InputError(f"this is not valid TOML in UTF-8: {error}.") from error
+        given = {name.lower().replace("_", "-"): value for name, value in table.items()}
+        unit, body = (str(given.pop(name, "")) or None for name in ("unit", "body"))
+        points = [given.pop(name, []) for name in ("support", "load-on")]
+        if given:
+            raise InputError(f"{', '.join(given)} is not one of unit, body, support and load-on.")
+    supports, load_on = (tuple(map(str, p if isinstance(p, list) else [p])) for p in points)
+    return Choices(unit, body, supports, load_on)
