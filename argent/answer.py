@@ -15,7 +15,7 @@ from argent.geometry.shape import Shape
 from argent.geometry.surface import Surface
 from argent.grid import MAX_POINTS, Grid
 from argent.metrics import errors_between
-from argent.problems.description import ENVELOPE, Problem
+from argent.problems.description import CUSTOM, ENVELOPE, Problem
 from argent.solver_process import SolverProcess
 from argent.trust import Trust
 
@@ -35,18 +35,14 @@ class Answer:
     scene: object = None
     #: The inputs that may change while `targets` stay.
     free: frozenset[str] = frozenset()
+    #: The derived fields that it cannot give.
+    lacks: frozenset[str] = frozenset()
     #: Whether fields and quantities are the worst of the problem's preset loads.
     envelope: bool = False
 
     @cached_property
     def cases(self) -> dict[str, Inputs]:
-        """The inputs under each load that it covers, by the load's name."""
-        if not (loads := self.problem.loads):
-            return {"": self.inputs}
-        if not self.envelope:
-            return {loads.option_of(self.inputs, self.shape.axes) or "custom": self.inputs}
-        unloaded = self.inputs | dict.fromkeys(loads.inputs, 0.0)
-        return {name: unloaded | loads.values(name, self.shape.axes) for name in loads.options}
+        return self.problem.cases(self.inputs, self.shape.axes, self.envelope)
 
     @property
     def presets(self) -> dict[str, str]:
@@ -54,7 +50,7 @@ class Answer:
         return {
             group.name: ENVELOPE
             if self.envelope and group.vectors
-            else group.option_of(self.inputs, self.shape.axes) or "custom"
+            else group.option_of(self.inputs, self.shape.axes) or CUSTOM
             for group in self.problem.presets
         }
 
@@ -72,6 +68,8 @@ class Answer:
     def under(self, inputs: Inputs, envelope: bool = False) -> "Answer | None":
         """The answer for other inputs, if it needs no new work."""
         changed = {k for k, v in inputs.items() if not np.array_equal(v, self.inputs[k])}
+        if not changed and envelope == self.envelope:
+            return self
         if envelope and self.problem.loads:
             changed |= self.problem.loads.inputs
         return replace(self, inputs=inputs, envelope=envelope) if changed <= self.free else None
@@ -178,25 +176,36 @@ def compare(prediction: Answer, truth: Answer) -> dict[str, dict[str, float]]:
     They are summed over the solver's cells, which crowd at peaks that uniform points miss. For a
     solid they are taken at the cells' vertices, as a model's errors are.
     """
-    solution = truth.targets
-    assert isinstance(solution, Solution)
     if truth.problem.dimension == 3:
-        points, weights = solution.points[solution.vertices], np.ones(len(solution.vertices))
-        found = (
-            prediction.fields_of(prediction.targets(points)),
-            truth.fields_of(solution.values[solution.vertices]),
-        )
-    else:
-        inner, weights = solution.quadrature(-(-_ERROR_POINTS // len(solution.cells)))
-        points = np.concatenate([inner, solution.points])  # the nodes count for the maximum alone
-        weights = np.pad(weights * len(points) / len(inner), (0, len(solution.points)))
-        found = prediction.at(points).fields, truth.at(points).fields
-    ours, true = (np.column_stack(list(fields.values())) for fields in found)
-    relative, mae, maximum = errors_between(ours, true, weights[:, None])
-    return {
-        field.name: {"relative_l2": float(r), "mae": float(m), "maximum": float(worst)}
-        for field, r, m, worst in zip(truth.problem.fields, relative, mae, maximum, strict=True)
-    }
+        return errors_at(prediction, prediction.targets(truth_points(truth)), truth)
+    solution = _solution(truth)
+    inner, weights = solution.quadrature(-(-_ERROR_POINTS // len(solution.cells)))
+    points = np.concatenate([inner, solution.points])  # the nodes count for the maximum alone
+    weights = np.pad(weights * len(points) / len(inner), (0, len(solution.points)))
+    return _errors(prediction.at(points).fields, truth.at(points).fields, weights[:, None])
+
+
+def truth_points(truth: Answer) -> Floats:
+    return _solution(truth).points[_solution(truth).vertices]
+
+
+def errors_at(prediction: Answer, targets: Floats, truth: Answer) -> dict[str, dict[str, float]]:
+    """As `compare`, from the prediction's `targets` at the `truth_points`."""
+    solved = _solution(truth).values[_solution(truth).vertices]
+    return _errors(prediction.fields_of(targets), truth.fields_of(solved), None)
+
+
+def _solution(truth: Answer) -> Solution:
+    assert isinstance(truth.targets, Solution)
+    return truth.targets
+
+
+def _errors(
+    ours: dict[str, Floats], true: dict[str, Floats], weights: Floats | None
+) -> dict[str, dict[str, float]]:
+    columns = (np.column_stack(list(fields.values())) for fields in (ours, true))
+    errors = errors_between(next(columns), next(columns), weights)._asdict()
+    return {name: {k: float(e[n]) for k, e in errors.items()} for n, name in enumerate(true)}
 
 
 def _checked(points: ArrayLike, problem: Problem) -> Floats:

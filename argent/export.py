@@ -29,7 +29,7 @@ def summary(answer: Answer) -> dict[str, Any]:
     """Plain data for JSON, in which a quantity that does not exist is null."""
     problem, loads = answer.problem, answer.problem.loads
     unused = loads.inputs if loads and answer.envelope else set()
-    facts = {
+    facts: dict[str, Any] = {
         "problem": problem.name,
         "inputs": {k: np.asarray(v).tolist() for k, v in answer.inputs.items() if k not in unused},
         **answer.presets,
@@ -47,10 +47,13 @@ def summary(answer: Answer) -> dict[str, Any]:
     return facts
 
 
+def formats(problem: Problem) -> list[str]:
+    return [suffix for suffix in _WRITERS if suffix != ".dxf" or problem.dimension == 2]
+
+
 def writer_for(path: Path, problem: Problem) -> Callable[[Result, Path, Progress], None]:
     suffix = path.suffix.lower()
-    known = [name for name in _WRITERS if name != ".dxf" or problem.dimension == 2]
-    if suffix not in known:
+    if suffix not in (known := formats(problem)):
         raise InputError(f"{path}: this format cannot be written. Use one of: {', '.join(known)}.")
     if path.is_dir():
         raise InputError(f"{path} is a folder.")

@@ -11,7 +11,8 @@ from argent.geometry.surface import Surface
 from argent.picture import Sheet
 
 _PIXELS = 700
-_EYE = np.array([-0.72, -0.42, 0.55])  # in the problem's own axes
+#: The direction from which a part is first seen, in the problem's own axes.
+EYE = np.array([-0.56, -0.6, 0.57]) / np.linalg.norm([-0.56, -0.6, 0.57])
 
 
 def write_solid(result: Result, path: Path) -> None:
@@ -20,7 +21,7 @@ def write_solid(result: Result, path: Path) -> None:
     solid, fields = answer.shape, answer.problem.fields
     assert isinstance(solid, Solid)
     axes = np.eye(3) if solid.axes is None else solid.axes
-    eye = axes @ _EYE / np.linalg.norm(_EYE)
+    eye = axes @ EYE
     right = np.cross(axes[:, 2], eye) / np.linalg.norm(np.cross(axes[:, 2], eye))
     view = np.array([right, np.cross(eye, right), eye])
     seen = solid.surface.vertices @ view.T

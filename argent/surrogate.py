@@ -85,7 +85,9 @@ class Surrogate:
         measures, labels = self._code.measures(shape), self._code.MEASURE_LABELS
         trust = assess(self.checkpoint.ranges, checked, measures, labels, scene.doubt)
         targets = partial(self._in_chunks, in_chunk)
-        answer = Answer(self.problem, shape, checked, targets, trust, scene, scene.free)
+        answer = Answer(
+            self.problem, shape, checked, targets, trust, scene, scene.free, scene.lacks
+        )
         return answer.enveloped() if envelope else answer
 
     @torch.inference_mode()

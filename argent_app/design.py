@@ -6,34 +6,32 @@ from dataclasses import dataclass
 import numpy as np
 
 from argent.arrays import Inputs
-from argent.geometry.outline import Outline
-from argent.geometry.sketch import Sketch, loop_through
+from argent.geometry.shape import Shape
 
 UNDO_STEPS = 500
 
 
 @dataclass(frozen=True, eq=False)
 class Design:
-    """`shape` is always valid. `parameters` are those of the parametric family, if it made it."""
+    """`parameters` are those of the parametric family, if it made the shape."""
 
     name: str
-    sketch: Sketch
-    shape: Outline
+    shape: Shape
     inputs: Inputs
     parameters: tuple[float, ...] | None = None
-    edited: bool = False
+    #: Whether the worst of the preset loads is shown, in place of the load in `inputs`.
+    envelope: bool = False
 
-    @classmethod
-    def of(cls, name: str, shape: Outline, inputs: Inputs) -> "Design":
-        """A design whose control points are the corners of a finished shape."""
-        return cls(name, Sketch(tuple(map(loop_through, shape.rings))), shape, inputs)
+    def same_shape(self, other: "Design") -> bool:
+        return self.shape is other.shape
+
+    def changes(self, other: "Design") -> set[str]:
+        """The inputs in which they differ."""
+        return {k for k, value in self.inputs.items() if not np.array_equal(value, other.inputs[k])}
 
     def same_as(self, other: "Design") -> bool:
-        """Whether one solution answers both."""
         return (
-            self.sketch == other.sketch
-            and self.inputs.keys() == other.inputs.keys()
-            and all(np.array_equal(v, other.inputs[name]) for name, v in self.inputs.items())
+            self.same_shape(other) and self.envelope == other.envelope and not self.changes(other)
         )
 
 

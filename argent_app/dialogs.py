@@ -1,6 +1,6 @@
 """Asking for files, and showing pages of text."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 
 from PySide6.QtCore import Qt
@@ -9,11 +9,16 @@ from PySide6.QtWidgets import (
     QDialog,
     QDialogButtonBox,
     QFileDialog,
+    QInputDialog,
+    QLabel,
     QMessageBox,
     QTextEdit,
     QVBoxLayout,
     QWidget,
 )
+
+from argent.export import formats
+from argent.problems.description import Problem
 
 EXPORTS = {
     "Picture of the view": ".png",
@@ -37,9 +42,13 @@ def ask_to_open(parent: QWidget, title: str, kinds: Mapping[str, Sequence[str]])
     return Path(name) if name else None
 
 
-def ask_to_export(parent: QWidget, stem: str) -> Path | None:
+def ask_to_export(parent: QWidget, stem: str, problem: Problem) -> Path | None:
     """The dialog adds the suffix itself, so that it asks before it replaces that very file."""
-    filters = {f"{name} (*{suffix})": suffix for name, suffix in EXPORTS.items()}
+    filters = {
+        f"{name} (*{suffix})": suffix
+        for name, suffix in EXPORTS.items()
+        if suffix in formats(problem)
+    }
     dialog = QFileDialog(parent, "Export", filter=";;".join(filters))
     dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
     dialog.setDefaultSuffix(".png")
@@ -56,6 +65,24 @@ def ask_to_export(parent: QWidget, stem: str) -> Path | None:
         if path.exists() and QMessageBox.question(parent, "Export", question) != yes:
             return None
     return path
+
+
+def ask_which(
+    parent: QWidget, text: str, options: Mapping[str, str], then: Callable[[str], None]
+) -> None:
+    """Offer the options' keys. `then` gets the value of the one chosen, if one is."""
+    dialog = QInputDialog(parent)
+    dialog.setWindowTitle("Open")
+    dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    dialog.setOption(QInputDialog.InputDialogOption.UseListViewForComboBoxItems)
+    dialog.setLabelText(text)
+    dialog.setComboBoxItems(list(options))
+    for label in dialog.findChildren(QLabel):
+        label.setTextFormat(Qt.TextFormat.PlainText)
+        label.setWordWrap(True)
+    dialog.textValueSelected.connect(lambda chosen: then(options[chosen]))
+    dialog.resize(440, 300)
+    dialog.open()
 
 
 def show_page(parent: QWidget, title: str, markdown: str) -> None:

@@ -1,7 +1,7 @@
 """The slow things that the app does. Each is a job for a lane, and knows no widget."""
 
-from collections.abc import Iterator
-from dataclasses import replace
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import NamedTuple
 
@@ -11,24 +11,21 @@ import argent
 from argent import problems
 from argent.answer import Answer, reference, solved
 from argent.arrays import Floats, Inputs
-from argent.atomic import replacing
 from argent.data.dataset import DataSet
-from argent.errors import InputError
+from argent.errors import InputError, Question
 from argent.evaluation import case_errors, table_for
 from argent.export import export
-from argent.geometry.outline import Outline
-from argent.picture import Sheet
+from argent.geometry.shape import Choices, Shape
 from argent.problems.description import Problem
 from argent.solver_process import SolverProcess
 from argent.surrogate import Surrogate
 from argent_app.design import Design
-from argent_app.display import HEADINGS
-from argent_app.frames import Frame
 from argent_app.workers import Ticket
 
 
-class Solved(NamedTuple):
-    """A reference belongs to one shape and one set of inputs."""
+@dataclass(frozen=True, eq=False)
+class Solved:
+    """A reference belongs to one shape, and to the inputs that do not follow by arithmetic."""
 
     design: Design
     answer: Answer
@@ -39,7 +36,7 @@ class CaseRow(NamedTuple):
     name: str
     family: str
     inputs: Inputs
-    errors: Floats  # relative L2 of each target
+    errors: Floats  # relative L2 of each score
 
 
 class Listing(NamedTuple):
@@ -57,11 +54,14 @@ def solve(problem: Problem, design: Design, ticket: Ticket) -> Iterator[Solved]:
         yield Solved(design, solved(problem, design.shape, design.inputs, solver, ticket.progress))
 
 
-def read_outline(problem: Problem, path: Path, ticket: Ticket) -> Iterator[Outline]:
+def read_shape(
+    problem: Problem, path: Path, choices: Choices, ticket: Ticket
+) -> Iterator[Shape | Question]:
     ticket.progress(0.0, f"Reading {path.name}")
-    shape = problems.shapes(problem.name).read(str(path))
-    assert isinstance(shape, Outline)
-    yield shape
+    try:
+        yield problems.shapes(problem.name).read(str(path), choices)
+    except Question as question:
+        yield question
 
 
 def read_model(source: str | Path, ticket: Ticket) -> Iterator[Surrogate]:
@@ -77,7 +77,9 @@ def list_cases(
     with DataSet(path) as data:
         split = split or next((s for s in ("test", "validation") if s in data.splits), "train")
         table = table_for(model.checkpoint, data, split)
-        errors = case_errors(model.network, table, progress=ticket.progress).relative_l2
+        errors = case_errors(
+            model.problem, model.network, table, progress=ticket.progress
+        ).relative_l2
         rows = [
             CaseRow(
                 int(row),
@@ -91,32 +93,31 @@ def list_cases(
     yield Listing(path, split, sorted(rows, key=lambda case: -case.errors.mean()))
 
 
-def read_case(problem: Problem, path: Path, wanted: CaseRow, ticket: Ticket) -> Iterator[Solved]:
+def read_case(problem: Problem, path: Path, wanted: CaseRow, ticket: Ticket) -> Iterator[Answer]:
     with DataSet(path) as data:
         if wanted.name not in data.names[wanted.row : wanted.row + 1]:
             raise InputError(f"{path} has changed since it was listed. Open it again.")
         case = data.case(wanted.row)
     shape = problems.shapes(problem.name).from_arrays(case.shape)
-    assert isinstance(shape, Outline)
-    design = Design.of(f"Case {wanted.name}", shape, case.inputs)
-    yield Solved(design, reference(problem, shape, case.inputs, case.solution))
+    # A solid's case is stored for unit loads, and is shown under the default one.
+    given = {k: v for k, v in case.inputs.items() if k not in problem.exact_inputs}
+    inputs = problem.checked_inputs(None, shape.axes) | given
+    yield reference(problem, shape, inputs, case.solution)
 
 
 def write(
-    model: Surrogate,
-    design: Design,
-    truth: Answer | None,
-    resolution: int,
-    path: Path,
-    ticket: Ticket,
+    predict: Callable[[], Answer], truth: Answer | None, resolution: int, path: Path, ticket: Ticket
 ) -> Iterator[Path]:
     """Export the whole shape. After Verify, the reference and the signed error go with it."""
     ticket.progress(0.0, f"Writing {path.name}")
-    grid = design.shape.lattice(2 if path.suffix.lower() == ".dxf" else resolution)
-    result = model.encode(design.shape, design.inputs).at(grid, lambda f: ticket.progress(f / 3))
+    answer = predict()
+    where = answer.shape.lattice(2 if path.suffix.lower() == ".dxf" else resolution)
+    derived = [field.name for field in answer.problem.derived if field.name not in answer.lacks]
+    result = answer.at(where, lambda fraction: ticket.progress(fraction / 3), derived)
     if truth:
         fields = dict(result.fields)
-        for name, values in truth.at(grid, lambda f: ticket.progress((1 + f) / 3)).fields.items():
+        solution = truth.at(where, lambda fraction: ticket.progress((1 + fraction) / 3), derived)
+        for name, values in solution.fields.items():
             fields[f"{name}_reference"] = values
             fields[f"{name}_error"] = np.subtract(fields[name], values)
         result = replace(result, fields=fields)
@@ -124,21 +125,8 @@ def write(
     yield path
 
 
-def write_picture(frame: Frame, path: Path, ticket: Ticket) -> Iterator[Path]:
-    """The view's panels as a figure, with the inputs above them and without the editing marks."""
-    ticket.progress(0.0, f"Writing {path.name}")
-    seen = np.array([frame.grid.low, frame.grid.high])
-    zoomed = not np.array_equal(seen, frame.design.shape.bounds)
-    sheet = Sheet(frame.shown, len(frame.panels), seen if zoomed else None)
-    for axes, (kind, panel) in zip(sheet.panels, frame.panels.items(), strict=True):
-        sheet.draw(axes, panel)
-        axes.set_title(HEADINGS[kind])
-    with replacing(path) as draft:
-        sheet.save(draft)
-    yield path
-
-
 def probe(
-    answers: list[Answer], point: tuple[float, float], ticket: Ticket
+    answers: list[Answer], point: Floats, shown: str, ticket: Ticket
 ) -> Iterator[list[dict[str, Floats]]]:
-    yield [answer.at([point]).fields for answer in answers]
+    derived = [field.name for field in answers[0].problem.derived if field.name == shown]
+    yield [answer.at([point], derived=derived).fields for answer in answers]

@@ -19,22 +19,20 @@ TITLE = "ArGEnT Explorer"
 
 def open_window(file: Path | None = None) -> "Window":
     """Start Qt if need be, and show the window on a live example."""
-    model = argent.load(problems.trainable()[0])  # on Windows, torch must load before Qt does
+    # On Windows, torch must load before Qt does.
+    plainest = min(problems.names(), key=lambda name: problems.definition(name).PROBLEM.dimension)
+    model = argent.load(problems.reader_of(file, plainest) if file else plainest)
 
     os.environ["QT_API"] = "pyside6"
     from PySide6.QtWidgets import QApplication
 
-    from argent_app.session import Session
     from argent_app.window import Window
 
     if not QApplication.instance():
         QApplication(sys.argv[:1]).setStyle("Fusion")
         QApplication.setApplicationName(TITLE)
-    session = Session(model)
-    window = Window(session)
+    window = Window(model, file)
     window.show()
-    if file:
-        session.open(file)
     # A full collection would walk all of torch's and VTK's objects, and freeze the window.
     gc.freeze()
     return window
@@ -42,7 +40,7 @@ def open_window(file: Path | None = None) -> "Window":
 
 def main() -> None:
     parser = argparse.ArgumentParser(prog="argent-app", description=f"Open {TITLE}.")
-    parser.add_argument("file", nargs="?", type=Path, help="an outline, a checkpoint or a data set")
+    parser.add_argument("file", nargs="?", type=Path, help="a shape, a checkpoint or a data set")
     file = parser.parse_args().file
     if sys.platform == "linux" and not {"DISPLAY", "WAYLAND_DISPLAY"} & os.environ.keys():
         sys.exit("Error: there is no display. `argent predict` works without one.")

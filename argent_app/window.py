@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 import qtawesome
 import shiboken6
@@ -19,75 +20,85 @@ from PySide6.QtWidgets import QApplication, QComboBox, QMainWindow, QMenu, QMess
 
 from argent import __version__, problems
 from argent.card import card, table
+from argent.surrogate import Surrogate
 from argent_app import dialogs
 from argent_app.launch import TITLE
+from argent_app.outlines.session import OutlineSession
+from argent_app.outlines.workspace import OutlineWorkspace
 from argent_app.panels.parts import chooser
 from argent_app.panels.status import Status
 from argent_app.panels.workspace import Workspace
 from argent_app.session import DATA_SUFFIXES, MODEL_SUFFIXES, Session
+from argent_app.solids.session import SolidSession
+from argent_app.solids.workspace import SolidWorkspace
 
 Keys = QKeySequence.StandardKey
-#: Each tool's title, icon, key and tip.
-_TOOLS = {
-    "select": ("Edit", "cursor-default-outline", "E", "Move, add and delete points and obstacles"),
-    "polygon": ("Polygon", "vector-polygon", "P", "Draw new walls with straight sides"),
-    "spline": ("Spline", "vector-curve", "S", "Draw new walls as a smooth curve"),
-    "circle": ("Circle", "circle-outline", "C", "Place a round obstacle"),
-    "block": ("Block", "square-outline", "B", "Place a rectangular obstacle"),
-    "obstacle": ("Obstacle", "shape-polygon-plus", "O", "Draw an obstacle of any shape"),
-    "line": ("Line plot", "chart-bell-curve-cumulative", "L", "Plot the field along a line"),
+#: The session and the workspace for a problem of each dimension.
+_KINDS: dict[int, tuple[Any, type[Any]]] = {
+    2: (OutlineSession, OutlineWorkspace),
+    3: (SolidSession, SolidWorkspace),
 }
-_MOUSE = (
-    ("Wheel", "Zoom, and evaluate the visible region again"),
-    ("Drag on the field, or with the right or middle button", "Pan"),
-    ("Double-click a wall", "Add a point"),
-    ("Double-click a point", "Make it smooth, or a corner"),
-    ("Delete", "Remove the selected point or obstacle"),
-    ("Esc", "Cancel a drag or a drawing"),
-)
+_TOOLS = {name: tool for _, kind in _KINDS.values() for name, tool in kind.TOOLS.items()}
 
 
 class Window(QMainWindow):
-    def __init__(self, session: Session) -> None:
+    """Each problem's session stays open, so that a look at another problem loses no work."""
+
+    session: Session
+    workspace: Workspace
+    status: Status
+
+    def __init__(self, model: Surrogate, file: Path | None = None) -> None:
         super().__init__()
-        self.session, self.status = session, Status(session)
+        self.sessions: dict[str, Session] = {}
         self.commands: dict[str, QAction] = {}
-        self.setStatusBar(self.status)
         self.setAcceptDrops(True)
         self.setWindowIcon(qtawesome.icon("mdi6.weather-hurricane", color="#1a73e8"))
         self._add_menus()
         self._add_toolbar()
-        self._lay_out()
-        room = QApplication.primaryScreen().availableSize() - QSize(
-            8, 48
-        )  # less the window's frame
-        self.resize(QSize(1400, 860).boundedTo(room))
-        session.problem_changed.connect(self._change_problem)
+        frame = QSize(8, 48)
+        self.resize(
+            QSize(1400, 860).boundedTo(QApplication.primaryScreen().availableSize() - frame)
+        )
+        self._turn_to(model, model.problem.name, file)
+
+    def _turn_to(self, model: Surrogate, source: str | Path, file: Path | None) -> None:
+        if self.sessions:
+            self.workspace.stage.scene.close()
+            for part in (self.workspace, self.status):
+                shiboken6.delete(part)  # at once, so that it hears no more signals
+        new_session, new_workspace = _KINDS[model.problem.dimension]
+        session = self.sessions.get(model.problem.name)
+        if session is None or session.problem != model.problem:
+            if session:
+                session.close()
+            session = self.sessions[model.problem.name] = self._watched(new_session(model))
+        elif file:  # which asks for its problem, and not for another model
+            model, source = session.model, session.model_source
+        self.session, self.status = session, Status(session)
+        self.workspace = workspace = new_workspace(session)
+        self.setStatusBar(self.status)
+        self.setCentralWidget(workspace)
+        workspace.canvas.hovered.connect(self.status.probe)
+        workspace.canvas.tool_changed.connect(self._show_tool)
+        workspace.cases.wants_file.connect(self.commands["open data"].trigger)
+        workspace.canvas.setFocus()
+        for name, action in self._tools.items():
+            action.setVisible(name in workspace.TOOLS)
+        self._show_tool(next(iter(workspace.TOOLS)))
+        if file:
+            session.open(file)
+        session.use_model(model, source)
+        self._show_state()
+
+    def _watched(self, session: Session) -> Session:
+        session.handed_over.connect(self._turn_to)
         session.model_changed.connect(self._show_model)
         session.opening.failed.connect(self._show_model)
-        for signal in (
-            session.design_changed,
-            session.solving.busy_changed,
-            session.exporting.busy_changed,
-        ):
-            signal.connect(self._show_state)
-        self._show_model()
-        self._show_state()
-
-    def _lay_out(self) -> None:
-        self.workspace = Workspace(self.session)
-        self.setCentralWidget(self.workspace)
-        self.workspace.canvas.hovered.connect(self.status.probe)
-        self.workspace.canvas.tool_changed.connect(self._show_tool)
-        self.workspace.cases.wants_file.connect(self.commands["open data"].trigger)
-        self.workspace.canvas.setFocus()
-        self._show_tool("select")
-
-    def _change_problem(self) -> None:
-        self.workspace.stage.scene.close()
-        shiboken6.delete(self.workspace)  # at once, so that it hears no more signals
-        self._lay_out()
-        self._show_state()
+        for lane in (session.solving, session.exporting):
+            lane.busy_changed.connect(self._show_state)
+        session.design_changed.connect(self._show_state)
+        return session
 
     def _command(
         self,
@@ -109,7 +120,7 @@ class Window(QMainWindow):
         return action
 
     def _add_menus(self) -> None:
-        session, bar = self.session, self.menuBar()
+        bar = self.menuBar()
         add = partial(self._command, menu := bar.addMenu("&File"))
         add(
             "open",
@@ -117,7 +128,7 @@ class Window(QMainWindow):
             self._open,
             Keys.Open,
             "folder-open-outline",
-            "Open an outline, a checkpoint or a data set",
+            "Open a shape, a checkpoint or a data set",
         )
         add("open data", "Open &data set…", partial(self._open, "Data sets"))
         add(
@@ -126,19 +137,19 @@ class Window(QMainWindow):
             self._export,
             "Ctrl+E",
             "export-variant",
-            "Save a picture, the fields or the outline",
+            "Save a picture or the fields",
         )
         menu.addSeparator()
         add("quit", "&Quit", self._quit, "Ctrl+Q")
 
         add = partial(self._command, menu := bar.addMenu("&Edit"))
-        add("undo", "&Undo", session.undo, Keys.Undo, "undo")
-        redo = add("redo", "&Redo", session.redo, "Ctrl+Shift+Z", "redo")
+        add("undo", "&Undo", lambda: self.session.undo(), Keys.Undo, "undo")
+        redo = add("redo", "&Redo", lambda: self.session.redo(), "Ctrl+Shift+Z", "redo")
         redo.setShortcuts([QKeySequence("Ctrl+Shift+Z"), QKeySequence("Ctrl+Y")])
         menu.addSeparator()
-        group = QActionGroup(self)
-        for name, (title, icon, key, tip) in _TOOLS.items():
-            action = add(name, title, partial(self._use, name), key, icon, tip)
+        group, self._tools = QActionGroup(self), {}
+        for name, (title, icon, key, tip, _) in _TOOLS.items():
+            action = self._tools[name] = add(name, title, partial(self._use, name), key, icon, tip)
             action.setCheckable(True)
             group.addAction(action)
 
@@ -146,7 +157,7 @@ class Window(QMainWindow):
         add(
             "verify",
             "&Verify",
-            session.verify,
+            lambda: self.session.verify(),
             "F5",
             "check-decagram-outline",
             "Run the solver on this design, and show the model's true error",
@@ -172,7 +183,7 @@ class Window(QMainWindow):
             chooser("The problem"),
             chooser("The model"),
         )
-        for name in problems.trainable():
+        for name in problems.names():
             self.problems.addItem(problems.definition(name).PROBLEM.title, name)
         self.models.setMinimumContentsLength(12)
         for box in (self.problems, self.models):
@@ -184,7 +195,8 @@ class Window(QMainWindow):
         bar.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
         bar.addWidget(self.problems)
         bar.addWidget(self.models)
-        for names in (("open", "undo", "redo"), (*list(_TOOLS)[:-1], "fit"), ("verify", "export")):
+        tools = (name for name, tool in _TOOLS.items() if tool.in_toolbar)
+        for names in (("open", "undo", "redo"), (*tools, "fit"), ("verify", "export")):
             bar.addSeparator()
             bar.addActions([self.commands[name] for name in names])
         self.buttons = {
@@ -231,20 +243,18 @@ class Window(QMainWindow):
         keys = [
             (action.shortcut().toString(), action.toolTip().rpartition(" (")[0])
             for action in self.commands.values()
-            if not action.shortcut().isEmpty()
+            if action.isVisible() and not action.shortcut().isEmpty()
         ]
-        page = f"## {TITLE} {__version__}\n\n{table(('Do', 'To'), [*_MOUSE, *keys])}"
+        page = f"## {TITLE} {__version__}\n\n{table(('Do', 'To'), [*self.workspace.MOUSE, *keys])}"
         dialogs.show_page(self, "Mouse and keys", page)
 
     def _open(self, only: str | None = None) -> None:
         kinds = {
-            "Outlines": self.session.shapes.SUFFIXES,
+            "Shapes": [s for name in problems.names() for s in problems.shapes(name).SUFFIXES],
             "Checkpoints": MODEL_SUFFIXES,
             "Data sets": DATA_SUFFIXES,
         }
-        every = {
-            "Outlines, checkpoints and data sets": [s for some in kinds.values() for s in some]
-        }
+        every = {"Shapes, checkpoints and data sets": [s for some in kinds.values() for s in some]}
         if path := dialogs.ask_to_open(
             self, "Open", {only: kinds[only]} if only else every | kinds
         ):
@@ -252,9 +262,8 @@ class Window(QMainWindow):
 
     def _export(self) -> None:
         # Not the name of the opened file, which one careless click would replace.
-        if path := dialogs.ask_to_export(
-            self, f"{Path(self.session.design.name).stem}-result".replace(".", "-")
-        ):
+        stem = f"{Path(self.session.design.name).stem}-result".replace(".", "-")
+        if path := dialogs.ask_to_export(self, stem, self.session.problem):
             self.session.export(path)
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
@@ -270,9 +279,9 @@ class Window(QMainWindow):
 
     def _may_quit(self) -> bool:
         buttons = QMessageBox.StandardButton
-        if self.session.exporting.busy:
+        if any(session.exporting.busy for session in self.sessions.values()):
             question = "An export is still being written. Quit without it?"
-        elif self.session.unsaved:
+        elif any(session.unsaved for session in self.sessions.values()):
             question = "Your shape is in no file. To keep it, cancel and export it as DXF."
         else:
             return True
@@ -289,5 +298,6 @@ class Window(QMainWindow):
         if event.spontaneous() and not self._may_quit():
             event.ignore()
             return
-        self.session.close()
+        for session in self.sessions.values():
+            session.close()
         self.workspace.stage.scene.close()  # left to the exit, this crashes some GPU drivers

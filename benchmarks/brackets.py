@@ -18,7 +18,7 @@ from argent.card import table
 from argent.data.solution import Solution
 from argent.errors import ArgentError
 from argent.geometry.solid import Solid
-from argent.problems.bracket import PROBLEM, results, shapes, solver
+from argent.problems.bracket import PROBLEM, meshing, results, shapes, solver
 
 LOADS = {"ver": "vertical", "hor": "horizontal", "dia": "diagonal", "tor": "torsion"}
 POISSON = 0.342
@@ -41,7 +41,7 @@ def linear(solid: Solid) -> Solution:
     cells = cells[solid.surface.encloses(points[cells].mean(axis=1))]  # it fills hollows too
     used, cells = np.unique(cells, return_inverse=True)
     points, cells = points[used], cells.reshape(-1, 4)
-    return solver.unit_loads(solver.make_mesh(solid, points, cells), POISSON, order=1)
+    return solver.unit_loads(meshing.make_mesh(solid, points, cells), POISSON, order=1)
 
 
 def quadratic(solid: Solid, refinement: float = 1.0) -> Solution:

@@ -19,10 +19,10 @@ from argent.nn import PRESETS, Network, Points, Signature
 from argent.problems.cavity import shapes
 from argent.problems.cavity.features import FEATURE_SETS
 from argent.surrogate import Surrogate
-from argent_app.design import Design
-from argent_app.display import SPEED, Display
-from argent_app.editing import Handle, moved, position
-from argent_app.frames import Painter
+from argent_app.display import SPEED
+from argent_app.outlines.design import OutlineDesign, OutlineDisplay
+from argent_app.outlines.editing import Handle, moved, position
+from argent_app.outlines.frames import Painter
 from benchmarks.memory import peak_gigabytes
 
 POINTS = 65_536
@@ -51,7 +51,10 @@ def drag(model: Surrogate, sketch: Sketch, reynolds: float) -> float:
 
     def preview() -> None:
         now = moved(sketch, handle, (x, y - 0.01 * next(steps)))
-        painter.preview(Design("", now, shapes.from_sketch(now), {"Re": reynolds}), Display(SPEED))
+        painter.preview(
+            OutlineDesign("", sketch=now, shape=shapes.from_sketch(now), inputs={"Re": reynolds}),
+            OutlineDisplay(SPEED),
+        )
 
     return milliseconds(preview)
 

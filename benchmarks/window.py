@@ -43,9 +43,11 @@ def main() -> None:
     window = open_window()
     from PySide6.QtCore import QEventLoop, QTimer
 
-    from argent_app import editing
+    from argent_app.outlines import editing
+    from argent_app.outlines.session import OutlineSession
 
     session = window.session
+    assert isinstance(session, OutlineSession)
     # With updates off nothing is drawn, so every delay that a 1 ms timer sees is other work.
     loop, ticks = QEventLoop(), list[float]()
     timer = QTimer(interval=1)

@@ -48,5 +48,11 @@ class Case:
             group.attrs["split"],
             shape,
             {name: value if value.ndim else float(value) for name, value in inputs.items()},
-            Solution(**solution | {"order": int(solution["order"])}, extras=extras),
+            Solution(
+                solution["points"],
+                solution["cells"],
+                solution["values"],
+                int(solution["order"]),
+                extras,
+            ),
         )

@@ -14,6 +14,7 @@ from argent.errors import InputError
 from argent.geometry.surface import Surface
 
 MAX_RESOLUTION = 1024
+_DENSE = 300_000  # triangles, above which a surface is thinned before it is shown
 _ON_SURFACE = 1e-5  # of the part's size: what single precision and six digits keep
 
 
@@ -79,6 +80,8 @@ class Solid:
         body = as_manifold(self.surface)
         if body.is_empty():
             return self.surface
+        if len(self.surface.faces) > _DENSE:
+            body = body.simplify(self.size / resolution / 50)
         return from_manifold(body.refine_to_length(self.size / resolution))
 
     def to_arrays(self) -> dict[str, NDArray[Any]]:

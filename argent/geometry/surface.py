@@ -76,7 +76,7 @@ class Surface:
 
     @cached_property
     def principal_axes(self) -> Floats:
-        """As columns, the shortest first. Each points to the side on which more area lies far out."""
+        """As columns, the shortest first. Each points to where more area lies far out."""
         corners = self.vertices[self.faces] - self.middle
         halves = ((corners + np.roll(corners, 1, axis=1)) / 2).reshape(-1, 3)  # exact for squares
         weights = np.repeat(self.areas, 3)

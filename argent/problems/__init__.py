@@ -3,6 +3,7 @@
 import pkgutil
 from functools import cache
 from importlib import import_module
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, cast
 
 from argent.errors import InputError
@@ -13,6 +14,12 @@ if TYPE_CHECKING:
 
 def names() -> list[str]:
     return [m.name.replace("_", "-") for m in pkgutil.iter_modules(__path__) if m.ispkg]
+
+
+def reader_of(path: Path, usual: str | None = None) -> str:
+    """The problem that takes this kind of file: the `usual` one if it does, or if none does."""
+    order = sorted(names(), key=lambda name: (name != usual, definition(name).PROBLEM.dimension))
+    return next((name for name in order if path.suffix.lower() in shapes(name).SUFFIXES), order[0])
 
 
 def definition(name: str) -> "interfaces.Definition":

@@ -11,6 +11,8 @@ from argent.errors import InputError
 
 #: In place of a preset load's name: the worst of them all.
 ENVELOPE = "envelope"
+#: The name of a load or material that is no preset.
+CUSTOM = "custom"
 #: So many hot spots are listed, each about this share of a part's size from the others, or more.
 SPOTS, APART = 10, 0.05
 
@@ -90,9 +92,9 @@ class Presets:
         if str(option).strip().casefold() not in known:
             listed = [*self.options, *[ENVELOPE] * bool(self.vectors)]
             raise InputError(f"{self.name} must be one of {', '.join(listed)}, not {option!r}.")
-        values = dict(known[str(option).strip().casefold()])
+        values = dict.fromkeys(self.inputs, 0.0) | dict(known[str(option).strip().casefold()])
         for names in self.vectors if axes is not None else ():
-            turned = np.dot(np.asarray(axes), [values.get(name, 0.0) for name in names])
+            turned = np.dot(np.asarray(axes), [values[name] for name in names])
             values |= dict(zip(names, (turned.round(6) + 0.0).tolist(), strict=True))
         return values
 
@@ -100,7 +102,7 @@ class Presets:
         """The option that the inputs are, if they are one."""
         for option in self.options:
             values = self.values(option, axes)
-            if all(inputs[name] == values.get(name, 0.0) for name in self.inputs):
+            if all(inputs[name] == values[name] for name in self.inputs):
                 return option
         return None
 
@@ -162,6 +164,14 @@ class Problem:
             if group.name in asked or not group.inputs & asked.keys():
                 values |= group.values(asked.get(group.name, next(iter(group.options))), axes)
         return {item.name: item.checked((values | asked)[item.name]) for item in self.inputs}
+
+    def cases(self, inputs: Inputs, axes: Floats | None, envelope: bool) -> dict[str, Inputs]:
+        """The inputs under each load that is meant, by the load's name."""
+        if not (loads := self.loads):
+            return {"": inputs}
+        if not envelope:
+            return {loads.option_of(inputs, axes) or CUSTOM: inputs}
+        return {name: inputs | loads.values(name, axes) for name in loads.options}
 
     def without_envelope(
         self, given: Mapping[str, object] | None

@@ -7,7 +7,6 @@ from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelInd
 from PySide6.QtWidgets import (
     QComboBox,
     QHBoxLayout,
-    QHeaderView,
     QPushButton,
     QTableView,
     QVBoxLayout,
@@ -16,7 +15,7 @@ from PySide6.QtWidgets import (
 
 from argent.data.case import SPLITS
 from argent_app.jobs import CaseRow
-from argent_app.panels.parts import plain_label
+from argent_app.panels.parts import by_rows, plain_label
 from argent_app.session import Session
 
 Index = QModelIndex | QPersistentModelIndex
@@ -25,8 +24,12 @@ Index = QModelIndex | QPersistentModelIndex
 class CaseRows(QAbstractTableModel):
     def __init__(self, session: Session, parent: QWidget) -> None:
         super().__init__(parent)
-        self.inputs = [item.name for item in session.problem.inputs if item.size == 1]
-        errors = [f"Error {target}" for target in session.problem.targets]
+        self.inputs = [
+            item.name
+            for item in session.problem.inputs
+            if item.size == 1 and item.effect == "learned"
+        ]
+        errors = [f"Error {target}" for target in session.problem.scored]
         self.titles = ["Case", "Family", *self.inputs, *errors, "Mean error"]
         self.cases: list[CaseRow] = []
 
@@ -73,12 +76,8 @@ class Cases(QWidget):
         super().__init__()
         self.session, self.rows, self.table = session, CaseRows(session, self), QTableView()
         self.table.setModel(self.rows)
-        self.table.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
-        self.table.setSelectionMode(QTableView.SelectionMode.SingleSelection)
+        by_rows(self.table)
         self.table.setSortingEnabled(True)
-        self.table.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
-        self.table.verticalHeader().hide()
-        self.table.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 5)
         self.table.selectionModel().selectionChanged.connect(self._open)
         self.summary, self.split, button = plain_label(), QComboBox(), QPushButton("Open…")
         self.split.addItems(SPLITS)

@@ -7,6 +7,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QGridLayout, QLabel, QVBoxLayout, QWidget
 
 from argent.answer import Answer
+from argent.trust import Trust
+from argent_app.frames import Frame
 from argent_app.panels.parts import faint_label, plain_label, titled
 from argent_app.session import Session
 from argent_app.views.inks import TRUST
@@ -47,8 +49,9 @@ class Findings(QWidget):
         self.reasons, self.advice, self.usual_note = plain_label(), plain_label(), plain_label()
         self.quantities = Figures(("Model", "Solver"), [q.title for q in problem.quantities])
         self.errors = Figures(("Rel. L2", "MAE", "Max"), [field.name for field in problem.fields])
-        self.errors.setToolTip("Over the whole domain. MAE and Max are in the field's own unit.")
-        self.usual = Figures(("Median", "90% under"), problem.targets)
+        where = "At the solver's vertices" if problem.dimension == 3 else "Over the whole domain"
+        self.errors.setToolTip(f"{where}. MAE and Max are in the field's own unit.")
+        self.usual = Figures(("Median", "90% under"), problem.scored)
         layout = QVBoxLayout(self)
         layout.addWidget(titled("Trust", [self.level, self.reasons]))
         layout.addWidget(titled("Quantities", [self.quantities]))
@@ -62,18 +65,30 @@ class Findings(QWidget):
     def _show_frame(self) -> None:
         frame = self.session.frame
         assert frame
-        trust = frame.answer.trust
+        if frame.answer:
+            self._show_trust(frame.answer.trust)
+        else:
+            self.level.setText(_BLANK)
+            self.level.setStyleSheet("padding: 3px")
+            self.reasons.clear()
+        self._show_figures(frame)
+
+    def _show_trust(self, trust: Trust) -> None:
         if self.level.text() != trust.level.capitalize():
             self.level.setText(trust.level.capitalize())
             style = "color: white; font-weight: bold; padding: 3px; border-radius: 4px"
             self.level.setStyleSheet(f"background: {TRUST[trust.level]}; {style}")
         self.reasons.setText("\n".join(trust.reasons))
-        self.quantities.fill(0, None if frame.preview else _quantities(frame.answer))
-        self.quantities.fill(1, _quantities(frame.truth) if frame.truth else None)
+
+    def _show_figures(self, frame: Frame) -> None:
+        for column, answer in enumerate((frame.answer, frame.truth)):
+            self.quantities.fill(
+                column, _quantities(answer) if answer and not frame.preview else None
+            )
         for column, (key, form) in enumerate(
             (("relative_l2", ".2%"), ("mae", ".1e"), ("maximum", ".1e"))
         ):
-            errors = frame.errors and [format(e[key], form) for e in frame.errors.values()]
+            errors = frame.errors and [_short(e[key], form) for e in frame.errors.values()]
             self.errors.fill(column, errors or None)
         doubts = (
             frame.truth.trust.reasons if frame.truth and frame.truth.trust.level != "high" else ()
@@ -98,3 +113,7 @@ class Findings(QWidget):
 def _quantities(answer: Answer) -> list[str]:
     values = (answer.quantities[quantity.name] for quantity in answer.problem.quantities)
     return [f"{value:#.4g}" if math.isfinite(value) else "none" for value in values]
+
+
+def _short(value: float, form: str) -> str:
+    return f"{value:.3g}" if form == ".1e" and 1 <= value < 999 else format(value, form)

@@ -11,9 +11,12 @@ from PySide6.QtWidgets import (
     QDoubleSpinBox,
     QGridLayout,
     QGroupBox,
+    QHeaderView,
     QLabel,
     QLayout,
+    QScrollArea,
     QSlider,
+    QTableView,
     QVBoxLayout,
     QWidget,
 )
@@ -46,6 +49,22 @@ def titled(title: str, parts: Sequence[QWidget | QLayout]) -> QGroupBox:
     for part in parts:
         layout.addWidget(part) if isinstance(part, QWidget) else layout.addLayout(part)
     return box
+
+
+def scrolling(panel: QWidget) -> QScrollArea:
+    area = QScrollArea(widgetResizable=True)
+    area.setFrameShape(QScrollArea.Shape.NoFrame)
+    area.setWidget(panel)
+    return area
+
+
+def by_rows(table: QTableView) -> None:
+    """Make a table compact, with one whole row selected at a time."""
+    table.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
+    table.setSelectionMode(QTableView.SelectionMode.SingleSelection)
+    table.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
+    table.verticalHeader().hide()
+    table.verticalHeader().setDefaultSectionSize(table.fontMetrics().height() + 5)
 
 
 class NumberBox(QDoubleSpinBox):

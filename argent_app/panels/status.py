@@ -17,7 +17,6 @@ from PySide6.QtWidgets import (
 
 from argent.arrays import Floats
 from argent_app import jobs
-from argent_app.camera import Point
 from argent_app.display import values_of, variables
 from argent_app.frames import Frame
 from argent_app.session import Session
@@ -59,7 +58,7 @@ class Status(QStatusBar):
     def __init__(self, session: Session) -> None:
         super().__init__()
         self.session = session
-        self._point: Point | None = None
+        self._point: Floats | None = None
         self.readout, self.timing = QLabel(textFormat=Qt.TextFormat.PlainText), QLabel()
         self.readout.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         self.readout.setMinimumHeight(QToolButton().sizeHint().height() + 2)
@@ -74,14 +73,15 @@ class Status(QStatusBar):
         session.frame_changed.connect(self._show_frame)
         session.announced.connect(self._announce)
 
-    def probe(self, point: Point | None) -> None:
+    def probe(self, point: Floats | None) -> None:
         """Show the exact values at a point, not those of the nearest pixel."""
         self._point, frame = point, self.session.frame
-        if point is None or frame is None:
+        if point is None or frame is None or frame.answer is None:
             self.session.probing.cancel()
             self.readout.clear()
         else:
-            job = partial(jobs.probe, [a for a in (frame.answer, frame.truth) if a], point)
+            answers = [answer for answer in (frame.answer, frame.truth) if answer]
+            job = partial(jobs.probe, answers, point, frame.display.field)
             self.session.probing.submit(job, partial(self._show_values, frame, point), brief=True)
 
     def _stop(self, lane: Lane, checked: bool = False) -> None:
@@ -94,16 +94,17 @@ class Status(QStatusBar):
         frame = self.session.frame
         assert frame
         took = f"{frame.seconds:.1f} s" if frame.seconds > 1 else f"{1000 * frame.seconds:.0f} ms"
-        self.timing.setText(f"{'Preview: ' * frame.preview}{frame.count:,} points in {took}")
+        text = f"{'Preview: ' * frame.preview}{frame.count:,} points in {took}"
+        self.timing.setText(text if frame.answer else "")
         self.probe(None if frame.preview else self._point)
 
-    def _show_values(self, frame: Frame, point: Point, found: list[dict[str, Floats]]) -> None:
-        problem, name = frame.answer.problem, frame.display.field
+    def _show_values(self, frame: Frame, point: Floats, found: list[dict[str, Floats]]) -> None:
+        problem, name = self.session.problem, frame.display.field
         parts = [f"{axis} = {value:.5g}" for axis, value in zip(problem.axes, point, strict=True)]
         model, *solver = (float(values_of(problem, fields, name)[0]) for fields in found)
         if math.isfinite(model):
             parts.append(f"{name} = {model:.4g} {variables(problem)[name].unit}")
-            parts += [f"solver {value:.4g}, error {model - value:+.2g}" for value in solver]
+            parts += [f"solver {value:.4g}, error {model - value:+.3g}" for value in solver]
             parts += [
                 f"{other} = {values[0]:.4g}" for other, values in found[0].items() if other != name
             ]

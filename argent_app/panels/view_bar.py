@@ -1,5 +1,6 @@
 """Above the view: which field, which panels, and what is drawn over them."""
 
+from collections.abc import Mapping
 from functools import partial
 from typing import get_args
 
@@ -28,7 +29,11 @@ _MODE_TIPS = {
 
 
 class ViewBar(QWidget):
-    def __init__(self, session: Session) -> None:
+    """`overlays` has the title of each of the display's switches. `more` stands below them."""
+
+    def __init__(
+        self, session: Session, overlays: Mapping[str, str], more: QWidget | None = None
+    ) -> None:
         super().__init__()
         self.session = session
         self.field = chooser("The field to show")
@@ -61,8 +66,7 @@ class ViewBar(QWidget):
         top.addWidget(self.error)
 
         bottom = QHBoxLayout()
-        flow = ("streamlines", "arrows") if session.problem.velocity else ()
-        self.overlays = {name: QCheckBox(name.capitalize()) for name in ("contours", *flow)}
+        self.overlays = {name: QCheckBox(title) for name, title in overlays.items()}
         for name, check in self.overlays.items():
             check.clicked.connect(partial(self._toggle, name, check))
             bottom.addWidget(check)
@@ -80,6 +84,8 @@ class ViewBar(QWidget):
         layout.setSpacing(3)
         layout.addLayout(top)
         layout.addLayout(bottom)
+        if more:
+            layout.addWidget(more)
         session.display_changed.connect(self._show)
         self._show()
 

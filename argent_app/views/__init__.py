@@ -1,1 +1,1 @@
-"""The view of the fields, and what is drawn over it."""
+"""The frame round a view of the fields: headings, colour bars and warnings."""

@@ -1,5 +1,7 @@
 """The panels with their headings and colour bars, and the trust warning across them."""
 
+from typing import Any
+
 from PySide6.QtCore import QEvent, Qt
 from PySide6.QtGui import QPalette
 from PySide6.QtWidgets import QGridLayout, QHBoxLayout, QLabel, QSizePolicy, QVBoxLayout, QWidget
@@ -7,20 +9,20 @@ from PySide6.QtWidgets import QGridLayout, QHBoxLayout, QLabel, QSizePolicy, QVB
 from argent_app.display import HEADINGS
 from argent_app.panels.parts import plain_label
 from argent_app.session import Session
-from argent_app.views.canvas import Canvas
 from argent_app.views.colour_bar import ColourBar
 from argent_app.views.inks import TRUST
-from argent_app.views.scene import Scene
 
 
 class Stage(QWidget):
-    def __init__(self, session: Session) -> None:
+    """A `scene` draws the fields, and a clear `canvas` on top has the mouse and the camera."""
+
+    def __init__(self, session: Session, scene: type[Any], canvas: type[Any]) -> None:
         super().__init__()
         self.session = session
         self.setBackgroundRole(QPalette.ColorRole.Base)
         self.setAutoFillBackground(True)
-        self.scene = Scene(self)
-        self.canvas = Canvas(session, self)
+        self.scene = scene(self)
+        self.canvas = canvas(session, self)
         self.headings = [QLabel(alignment=Qt.AlignmentFlag.AlignCenter) for _ in HEADINGS]
         self.bars = [ColourBar() for _ in HEADINGS]
         # Both lie over the view, so that their coming and going does not move the shape.
@@ -71,11 +73,12 @@ class Stage(QWidget):
             bar.setVisible(index < len(kinds))
             if index < len(kinds):
                 panel = frame.panels.get(kinds[index])
-                heading.setText(HEADINGS[kinds[index]] + ("" if panel else ": not solved"))
+                title = HEADINGS[kinds[index]] + ("" if panel else ": not solved")
+                heading.setText(title if frame.answer else "Part")
                 bar.show_scale(*((panel.scale, panel.title) if panel else (None,)))
-        trust = frame.shown.trust
-        self.warning.setVisible(trust.level != "high")
-        if trust.level != "high":
+        trust = frame.shown.trust if frame.shown else None
+        self.warning.setVisible(bool(trust and trust.level != "high"))
+        if trust and trust.level != "high":
             more = f" (and {len(trust.reasons) - 1} more)" * (len(trust.reasons) > 1)
             self.warning.setText(f"{trust.level.capitalize()} trust. {trust.reasons[0]}{more}")
             if self.warning.styleSheet() != (style := _banner(TRUST[trust.level])):

@@ -17,12 +17,16 @@ class User:
     """Drives the real window with mouse and keys. Points are in the problem's frame."""
 
     def __init__(self, qtbot, window):
-        self.qtbot, self.window, self.session = qtbot, window, window.session
+        self.qtbot, self.window = qtbot, window
         self.complaints = []
         self.session.complained.connect(self.complaints.append)
 
     def __getattr__(self, name):
         return getattr(self.window.workspace, name)
+
+    @property
+    def session(self):
+        return self.window.session
 
     @property
     def nodes(self):

@@ -6,7 +6,7 @@ from PySide6.QtCore import Qt, QTimer
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QLineEdit
 
-from argent_app.editing import extent
+from argent_app.outlines.editing import extent
 
 CLOSE = 0.006  # about a pixel
 

@@ -12,10 +12,10 @@ from PySide6.QtCore import QObject
 from argent.colours import Scale
 from argent.grid import Grid
 from argent.problems.cavity import shapes
-from argent_app import overlays
-from argent_app.camera import Camera
 from argent_app.design import Design, History
 from argent_app.frames import error_of
+from argent_app.outlines import overlays
+from argent_app.outlines.camera import Camera
 from argent_app.workers import Lane
 
 GRID = Grid((-1.0, -2.0), (1.0, 2.0), (81, 121))
@@ -23,7 +23,7 @@ GRID = Grid((-1.0, -2.0), (1.0, 2.0), (81, 121))
 
 @given(st.lists(st.sampled_from(["change", "gesture", "abandon", "undo", "redo"]), max_size=30))
 def test_undo_always_leads_back_to_the_start_and_redo_forward_again(moves):
-    start = Design.of("start", shapes.read("cavity:1,0,0"), {"Re": 0.0})
+    start = Design("start", shapes.read("cavity:1,0,0"), {"Re": 0.0})
     history = History(start)
     for number, move in enumerate(moves, start=1):
         if move in ("change", "gesture"):

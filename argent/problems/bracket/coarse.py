@@ -75,11 +75,11 @@ class CoarseSolve:
     def _basis(self, points: Floats) -> tuple[Integers, Tensor]:
         piece, local = self.pieces.locate(points)
         basis, near = _splines(torch.from_numpy(local).float()), self._near_support[piece]
-        basis[near] = self._faded(basis[near], points[near])
+        basis[torch.from_numpy(near)] = self._faded(basis[torch.from_numpy(near)], points[near])
         return piece, basis
 
     def _faded(self, splines: Tensor, points: Floats) -> Tensor:
-        """The splines times a weight that is zero on the supports (Höllig, Reif and Wipper 2001)."""
+        """The splines times a weight that is zero on supports (Höllig, Reif and Wipper 2001)."""
         distance, away = self.held.away_from(points)
         rest = np.maximum(1 - distance / self._reach, 0)[:, None]
         slope = torch.from_numpy(_POWER / _REACH * rest ** (_POWER - 1) * away).to(splines)
@@ -146,7 +146,7 @@ def _elasticity(poisson: float) -> Floats:
 
 
 def _energy(slopes: Floats, elasticity: Floats) -> Floats:
-    """Stiffness matrices (n, 81, 81), summed over the points of slopes (n, point, axis × spline)."""
+    """Matrices (n, 81, 81), summed over the points of slopes (n, point, axis × spline)."""
     products = (slopes.mT @ slopes).reshape(-1, 3, 27, 3, 27)
     matrices = np.einsum("nkalb,kilj->naibj", products, elasticity, optimize=True)
     return np.asarray(matrices.reshape(-1, 81, 81))

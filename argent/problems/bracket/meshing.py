@@ -61,8 +61,8 @@ def make_mesh(solid: Solid, points: Floats, cells: Integers) -> ng.Mesh:
     for kind, name in enumerate(["free", *solid.regions]):
         wanted = solid.surface.areas[kinds == kind].sum()
         if abs(skin.areas[found == kind].sum() - wanted) > 0.25 * wanted:
-            faces = name.partition("_")[0]
-            raise SolverError(f"the {faces} faces are too small for the mesh. Choose larger ones.")
+            role = name.partition("_")[0]
+            raise SolverError(f"the {role} faces are too small for the mesh. Choose larger ones.")
         triangles = skin.faces[found == kind].astype(np.int32)
         mesh.AddElements(2, mesh.AddRegion(name, dim=2), triangles, base=0)
     return ng.Mesh(mesh)

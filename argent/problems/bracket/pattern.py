@@ -1,6 +1,6 @@
 """Recognising GE's bolt pattern and pin among a part's bores, which gives its pose and its unit."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import permutations, product
 
 import numpy as np
@@ -13,6 +13,7 @@ BOLTS = np.array([[0, 0], [52.047, 1.580], [0, -148.125], [38.083, -146.968]])
 PIN, PIN_AXIS = np.array([-20.924, -74.698, 44.725]), np.array([-0.0304, 0.9995, 0])
 _BOLT_RADII, _PIN_RADII = (3.5, 7.5), (7.0, 13.0)
 _BOLT_SLACK, _PIN_SLACK, _LUG_REACH = 6.0, 15.0, 40.0
+_SQUARE = np.radians(0.5)  # a part this near to the file's axes lies along them
 _PARALLEL = np.cos(np.radians(8))
 
 
@@ -44,7 +45,10 @@ def match_pattern(bores: list[Bore], scales: list[float]) -> Match | None:
                 x = -up * span / np.linalg.norm(span)
                 axes = np.column_stack([hand * x, np.cross(z, x), z])
                 matches.append(_tried(bolts, bores, first, axes, scale))
-    return min(filter(None, matches), key=lambda match: match.misfit, default=None)
+    best = min(filter(None, matches), key=lambda match: match.misfit, default=None)
+    if best and np.abs(best.axes - best.axes.round()).max() < _SQUARE:
+        return replace(best, axes=best.axes.round() + 0.0)
+    return best
 
 
 def _tried(

@@ -57,7 +57,7 @@ def reactions(inputs: Inputs, solution: Solution) -> Floats:
 def hot_spots(solid: Solid, inputs: Inputs, targets: Sampler) -> list[HotSpot]:
     survey = _survey(solid, targets)
     stress = von_mises(superposed(survey.on_skin, inputs)[1]) * survey.clear
-    groups = []
+    groups: list[list[int]] = []
     while len(groups) < SPOTS and stress.any():
         offsets = survey.skin - survey.skin[stress.argmax()]
         near = np.flatnonzero(np.einsum("ni,ni->n", offsets, offsets) < (APART * solid.size) ** 2)

@@ -7,7 +7,7 @@ from argent.problems.bracket import FORCES, MOMENTS
 
 #: Stress times this matrix is a vector whose length is the von Mises stress.
 _DEVIATOR = np.zeros((6, 5))
-_DEVIATOR[:3, :2] = [[1, 0], [-0.5, 0.75**0.5], [-0.5, -(0.75**0.5)]]
+_DEVIATOR[:3, :2] = np.array([[2, 0], [-1, 3**0.5], [-1, -(3**0.5)]]) / 2
 _DEVIATOR[3:, 2:] = 3**0.5 * np.eye(3)
 
 
@@ -17,7 +17,8 @@ def load_of(inputs: Inputs) -> Floats:
 
 def superposed(targets: Floats, inputs: Inputs) -> tuple[Floats, Floats]:
     """The displacement (..., 3), and the stress (..., 6) in the order of STRESSES."""
-    weights = np.kron(load_of(inputs)[:, None], np.diag([1 / inputs["E"]] * 3 + [1.0] * 6))
+    scales = np.repeat([1 / float(inputs["E"]), 1.0], [3, 6])
+    weights = np.kron(load_of(inputs)[:, None], np.diag(scales))
     both = targets @ weights.astype(targets.dtype)
     return both[..., :3], both[..., 3:]
 

@@ -7,10 +7,10 @@ from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelInd
 from PySide6.QtWidgets import QFormLayout, QHeaderView, QTableView, QVBoxLayout, QWidget
 
 from argent.errors import InputError
-from argent_app import editing
-from argent_app.editing import Handle
+from argent_app.outlines import editing
+from argent_app.outlines.editing import Handle
+from argent_app.outlines.session import OutlineSession
 from argent_app.panels.parts import NumberBox, titled, typed_number
-from argent_app.session import Session
 
 Index = QModelIndex | QPersistentModelIndex
 Role = Qt.ItemDataRole
@@ -18,7 +18,7 @@ _SMOOTH = 2  # the column after x and y
 
 
 class PointRows(QAbstractTableModel):
-    def __init__(self, session: Session, parent: QWidget) -> None:
+    def __init__(self, session: OutlineSession, parent: QWidget) -> None:
         super().__init__(parent)
         self.session = session
         self.handles: list[Handle] = []
@@ -83,7 +83,7 @@ class PointRows(QAbstractTableModel):
 
 
 class Points(QWidget):
-    def __init__(self, session: Session) -> None:
+    def __init__(self, session: OutlineSession) -> None:
         super().__init__()
         self.session, self.rows, self.table = session, PointRows(session, self), QTableView()
         self.table.setModel(self.rows)

@@ -7,7 +7,7 @@ import shapely
 
 from argent.errors import InputError
 from argent.geometry.sketch import Loop, Node, Sketch, flatten, trace
-from argent_app.camera import Point
+from argent_app.outlines.camera import Point
 
 
 class Handle(NamedTuple):

@@ -9,14 +9,14 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QHBoxLayout, QLabel, QPushButton, QVBoxLayout, QWidget
 
 from argent_app.display import variables
-from argent_app.session import Session
+from argent_app.outlines.session import OutlineSession
 from argent_app.views.inks import ACCENT, CHOSEN
 
 
 class LinePlot(QWidget):
     wants_line = Signal()
 
-    def __init__(self, session: Session) -> None:
+    def __init__(self, session: OutlineSession) -> None:
         super().__init__()
         self.session = session
         ink = self.palette().text().color()

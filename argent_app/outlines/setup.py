@@ -2,21 +2,22 @@
 
 from functools import partial
 
-from PySide6.QtGui import QPainter, QPaintEvent, QPalette
+from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QCheckBox, QComboBox, QHBoxLayout, QTabWidget, QVBoxLayout, QWidget
 
 from argent.grid import MAX_POINTS
-from argent_app.panels.gallery import Gallery
+from argent_app.outlines.gallery import Gallery
+from argent_app.outlines.points import Points
+from argent_app.outlines.session import OutlineSession
+from argent_app.outlines.thumbnail import draw_outline
+from argent_app.panels.family import Family
 from argent_app.panels.parts import Dial, NumberBox, chooser, plain_label, titled
-from argent_app.panels.points import Points
-from argent_app.panels.thumbnail import draw_outline
-from argent_app.session import Session
 
 _SNAP_STEP = 0.05
 
 
 class Setup(QWidget):
-    def __init__(self, session: Session) -> None:
+    def __init__(self, session: OutlineSession) -> None:
         super().__init__()
         self.session = session
         self.inputs = {item.name: Dial(item) for item in session.problem.inputs}
@@ -69,38 +70,10 @@ class Setup(QWidget):
         self.session.show(resolution=self.resolution.currentData())
 
 
-class Family(QWidget):
-    """Sliders for the problem's parametric shapes."""
-
-    def __init__(self, session: Session) -> None:
-        super().__init__()
-        self.session = session
-        self.dials = {item.name: Dial(item) for item in session.shapes.PARAMETERS}
-        layout = QVBoxLayout(self)
-        for dial in self.dials.values():
-            dial.changed.connect(self._change)
-            dial.released.connect(session.settle)
-            layout.addWidget(dial)
-        self.note = plain_label("Moving a slider replaces the shape. Undo brings it back.")
-        self.note.setForegroundRole(QPalette.ColorRole.PlaceholderText)
-        layout.addWidget(self.note)
-        layout.addStretch()
-        session.design_changed.connect(self._show)
-
-    def _change(self, value: float, held: bool) -> None:
-        self.session.set_parameters(tuple(dial.box.value() for dial in self.dials.values()), held)
-
-    def _show(self) -> None:
-        values = self.session.design.parameters
-        self.note.setVisible(values is None)
-        for dial, value in zip(self.dials.values(), values or (), strict=False):
-            dial.show_value(value)
-
-
 class Fitting(QWidget):
     """How an opened file was brought into the problem's frame, in words and as a picture."""
 
-    def __init__(self, session: Session) -> None:
+    def __init__(self, session: OutlineSession) -> None:
         super().__init__()
         self.session, self.text = session, plain_label()
         layout = QVBoxLayout(self)

@@ -13,12 +13,12 @@ from argent.arrays import Floats
 from argent.geometry.outline import Outline
 from argent.geometry.sketch import Sketch, flatten
 from argent.picture import Panel
-from argent_app import editing
-from argent_app.camera import Camera, Size
 from argent_app.display import Kind
-from argent_app.editing import Handle
-from argent_app.session import Session
-from argent_app.tools import Select, Tool
+from argent_app.outlines import editing
+from argent_app.outlines.camera import Camera, Size
+from argent_app.outlines.editing import Handle
+from argent_app.outlines.session import OutlineSession
+from argent_app.outlines.tools import Select, Tool
 from argent_app.views.inks import ACCENT, CHOSEN, REFUSED, path_of, pen
 
 _CROWDED = 7.0  # pixels between control points, below which they are drawn as dots
@@ -29,7 +29,7 @@ class Marks:
         self.painter, self.camera, self.size = painter, camera, size
         self.ink, self.faint = palette.text().color(), palette.placeholderText().color()
 
-    def draw(self, session: Session, tool: Tool, kind: Kind, show_line: bool) -> None:
+    def draw(self, session: OutlineSession, tool: Tool, kind: Kind, show_line: bool) -> None:
         editable = not session.frame or kind == session.frame.display.kinds[0]
         self.painter.setClipRect(QRectF(0, 0, *self.size))
         if session.snap and editable:

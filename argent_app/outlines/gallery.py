@@ -5,14 +5,14 @@ from PySide6.QtGui import QColor, QIcon, QPainter, QPixmap
 from PySide6.QtWidgets import QListWidget, QListWidgetItem
 
 from argent.geometry.outline import Outline
-from argent_app.panels.thumbnail import draw_outline
-from argent_app.session import Session
+from argent_app.outlines.session import OutlineSession
+from argent_app.outlines.thumbnail import draw_outline
 
 _ICON = QSize(52, 44)
 
 
 class Gallery(QListWidget):
-    def __init__(self, session: Session) -> None:
+    def __init__(self, session: OutlineSession) -> None:
         super().__init__()
         self.session = session
         self.setViewMode(QListWidget.ViewMode.IconMode)

@@ -5,11 +5,11 @@ from PySide6.QtCore import QEvent, QPointF, Qt, QTimer, Signal
 from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QResizeEvent, QWheelEvent
 from PySide6.QtWidgets import QWidget
 
-from argent_app.camera import Camera, Size
 from argent_app.display import Kind
-from argent_app.session import Session
-from argent_app.tools import TOOLS, Pointer, Select
-from argent_app.views.marks import Marks
+from argent_app.outlines.camera import Camera, Size
+from argent_app.outlines.marks import Marks
+from argent_app.outlines.session import OutlineSession
+from argent_app.outlines.tools import TOOLS, Pointer, Select
 
 _REACH = 9.0  # pixels within which a click hits a point or a wall
 _REST = 120  # milliseconds after the last pan or zoom before the view is evaluated again
@@ -22,7 +22,7 @@ class Canvas(QWidget):
     #: The point of the plane under the cursor, or None.
     hovered = Signal(object)
 
-    def __init__(self, session: Session, parent: QWidget) -> None:
+    def __init__(self, session: OutlineSession, parent: QWidget) -> None:
         super().__init__(parent)
         self.session, self.tool = session, TOOLS["select"](session)
         self.camera = Camera.over(session.design.shape.bounds)
@@ -43,6 +43,10 @@ class Canvas(QWidget):
     @property
     def panel_size(self) -> Size:
         return max(self.width(), 1) / len(self.kinds), max(self.height(), 1)
+
+    @property
+    def hint(self) -> str:
+        return self.tool.hint
 
     def pixel_of(self, point: tuple[float, float], panel: int = 0) -> QPointF:
         x, y = self.camera.to_pixels(np.array(point), self.panel_size)
@@ -136,7 +140,7 @@ class Canvas(QWidget):
         pointer = self._pointer(event)
         self.tool.move(pointer, self._dragging)
         if not self._dragging:
-            self.hovered.emit(pointer.at)
+            self.hovered.emit(np.array(pointer.at))
             if isinstance(self.tool, Select):
                 shapes = Qt.CursorShape
                 self.setCursor(

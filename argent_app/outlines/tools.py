@@ -7,10 +7,10 @@ from typing import NamedTuple
 
 from argent.errors import InputError
 from argent.geometry.sketch import Loop, Node, Sketch, ellipse, rectangle
-from argent_app import editing
-from argent_app.camera import Point
-from argent_app.editing import Handle
-from argent_app.session import Session
+from argent_app.outlines import editing
+from argent_app.outlines.camera import Point
+from argent_app.outlines.editing import Handle
+from argent_app.outlines.session import OutlineSession
 
 
 class Pointer(NamedTuple):
@@ -26,7 +26,7 @@ class Tool:
     hint = ""
     shows_nodes = False
 
-    def __init__(self, session: Session) -> None:
+    def __init__(self, session: OutlineSession) -> None:
         self.session = session
         self.draft: Loop = ()
         self.done = False
@@ -65,7 +65,7 @@ class Tool:
 
     def with_obstacle(self, loop: Loop) -> Sketch:
         """The sketch as it was before this gesture, with one more loop."""
-        before = self.session.history.committed.sketch
+        before = self.session.committed.sketch
         return before.with_loop(len(before.loops), loop)
 
     def snapped(self, point: Point) -> Point:
@@ -78,7 +78,7 @@ class Select(Tool):
         "Delete removes."
     )
 
-    def __init__(self, session: Session) -> None:
+    def __init__(self, session: OutlineSession) -> None:
         super().__init__(session)
         self._grip: tuple[Handle, Point, Point] | None = None  # and where it and the cursor began
         self._moving = False
@@ -149,7 +149,7 @@ class DrawLoop(Tool):
 
     shows_nodes = True
 
-    def __init__(self, session: Session, walls: bool, smooth: bool) -> None:
+    def __init__(self, session: OutlineSession, walls: bool, smooth: bool) -> None:
         super().__init__(session)
         self.walls, self.smooth = walls, smooth
         self._nodes: list[Node] = []
@@ -228,7 +228,7 @@ class PlaceObstacle(Tool):
     hint = "Click to place the obstacle, or drag from its centre to size it. Esc cancels."
     _SIZE = 0.08  # of the shape's narrower side
 
-    def __init__(self, session: Session, round_: bool) -> None:
+    def __init__(self, session: OutlineSession, round_: bool) -> None:
         super().__init__(session)
         self.round = round_
         self._size = self._SIZE * min(
@@ -293,7 +293,7 @@ class PlotLine(Tool):
             self.done = True
 
 
-TOOLS: dict[str, Callable[[Session], Tool]] = {
+TOOLS: dict[str, Callable[[OutlineSession], Tool]] = {
     "select": Select,
     "polygon": partial(DrawLoop, walls=True, smooth=False),
     "spline": partial(DrawLoop, walls=True, smooth=True),

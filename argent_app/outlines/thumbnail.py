@@ -7,7 +7,7 @@ from PySide6.QtGui import QColor, QPainter
 
 from argent.arrays import Floats
 from argent.geometry.outline import Outline
-from argent_app.camera import Camera, Size
+from argent_app.outlines.camera import Camera, Size
 from argent_app.views.inks import ACCENT, path_of, pen
 
 _FLUID = QColor(26, 115, 232, 60)

@@ -1,53 +1,34 @@
 """The fields themselves, drawn by VTK: up to three panels with one camera."""
 
+from itertools import zip_longest
+
 import numpy as np
 import pyvista as pv
-from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QWidget
-from pyvistaqt import QtInteractor
 from vtkmodules.vtkRenderingCore import vtkActor, vtkPolyDataMapper, vtkRenderer
 
 from argent.arrays import Floats
 from argent.picture import Panel
-from argent_app.camera import Camera
-from argent_app.frames import Frame
+from argent_app.outlines.camera import Camera
+from argent_app.outlines.frames import OutlineFrame
+from argent_app.views.panes import Panes
 
-_PANELS = 3
 
-
-class Scene(QtInteractor):
-    """It takes no input of its own: the canvas on top of it does."""
-
+class Scene(Panes):
     def __init__(self, parent: QWidget) -> None:
-        super().__init__(parent, shape=(1, _PANELS), border=False, multi_samples=0, lighting="none")
-        self.setAcceptDrops(False)
-        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        self.ungrabGesture(Qt.GestureType.PinchGesture)
-        self.link_views()
+        super().__init__(parent)
         self._pictures = [_Picture(renderer) for renderer in self.renderers]
 
-    def show_frame(self, frame: Frame) -> None:
-        kinds = frame.display.kinds
-        for index, renderer in enumerate(self.renderers):
-            renderer.SetDraw(shown := index < len(kinds))
-            if shown:
-                renderer.SetViewport(index / len(kinds), 0, (index + 1) / len(kinds), 1)
-            self._pictures[index].show(
-                frame.triangles, frame.panels.get(kinds[index]) if shown else None
-            )
+    def show_frame(self, frame: OutlineFrame) -> None:
+        self.divide(len(frame.display.kinds))
+        panels = map(frame.panels.get, frame.display.kinds)
+        for picture, panel in zip_longest(self._pictures, panels):
+            picture.show(frame.triangles, panel)
 
     def look(self, camera: Camera, panel: tuple[float, float], background: QColor) -> None:
-        lens = self.renderers[0].GetActiveCamera()
-        lens.SetParallelProjection(True)
-        lens.SetParallelScale(panel[1] / 2 / camera.scale(panel))
-        lens.SetFocalPoint(*camera.centre, 0)
-        lens.SetPosition(*camera.centre, 5)
-        lens.SetViewUp(0, 1, 0)
-        lens.SetClippingRange(1, 9)
-        for renderer in self.renderers:
-            renderer.SetBackground(background.redF(), background.greenF(), background.blueF())
-        self.update()
+        centre, (_, up, out) = np.array([*camera.centre, 0]), np.eye(3)
+        self.aim(centre, 5 * out, up, panel[1] / camera.scale(panel), background)
 
 
 class _Picture:

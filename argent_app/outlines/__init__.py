@@ -1,0 +1,1 @@
+"""The workspace for plane outlines: drawing them, and their fields as pictures."""

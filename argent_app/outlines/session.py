@@ -1,0 +1,165 @@
+"""The state of the outline editor, and all that can be done to it."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from typing import cast
+
+from PySide6.QtCore import Signal
+
+from argent import problems
+from argent.answer import Answer
+from argent.errors import InputError
+from argent.geometry.outline import Outline
+from argent.geometry.shape import Choices
+from argent.geometry.sketch import Sketch
+from argent.problems.interfaces import Outlines
+from argent.surrogate import Surrogate
+from argent_app import jobs
+from argent_app.design import Design
+from argent_app.display import variables
+from argent_app.outlines.design import OutlineDesign, OutlineDisplay
+from argent_app.outlines.editing import Handle
+from argent_app.outlines.figure import write_picture
+from argent_app.outlines.frames import OutlineFrame, Painter
+from argent_app.session import Session
+from argent_app.workers import Ticket
+
+
+class OutlineSession(Session):
+    #: Also when the snapping grid changes.
+    selection_changed = Signal()
+
+    display: OutlineDisplay
+    frame: OutlineFrame | None
+
+    def __init__(self, model: Surrogate) -> None:
+        self.shapes = cast(Outlines, problems.shapes(model.problem.name))
+        name, sketch = next(iter(self.shapes.EXAMPLES.items()))
+        shape, inputs = self.shapes.from_sketch(sketch), model.problem.checked_inputs()
+        first = next(iter(variables(model.problem).values()))
+        design = OutlineDesign(name, shape=shape, inputs=inputs, sketch=sketch)
+        super().__init__(model, design, OutlineDisplay(first.name, clip=first.clip))
+        self.selection: Handle | None = None
+        #: The step of the grid that drawn points snap to, or zero.
+        self.snap = 0.0
+        self._painter = Painter(model)
+        self._exported: Sketch | None = None
+
+    @property
+    def design(self) -> OutlineDesign:
+        return cast(OutlineDesign, self.history.current)
+
+    @property
+    def committed(self) -> OutlineDesign:
+        """The design as it was when the gesture began."""
+        return cast(OutlineDesign, self.history.committed)
+
+    @property
+    def unsaved(self) -> bool:
+        return self.design.edited and self.design.sketch != self._exported
+
+    def edit(
+        self, change: Callable[[Sketch], Sketch], live: bool = False, name: str | None = None
+    ) -> bool:
+        """Change the sketch. If the result is no valid shape, complain and keep the design.
+
+        A `name` makes it a new shape.
+        """
+        try:
+            sketch = change(self.design.sketch)
+            shape = self.shapes.from_sketch(sketch)
+        except InputError as error:
+            self.complained.emit(str(error))
+            return False
+        before = self.design
+        if name is None:  # it is still the shape of its file, and goes back to the same place there
+            shape = replace(shape, placement=before.shape.placement, notes=before.shape.notes)
+        design = replace(before, name=name or before.name, sketch=sketch, shape=shape)
+        self._become(replace(design, parameters=None, edited=True), live)
+        return True
+
+    def set_parameters(self, values: tuple[float, ...], live: bool = False) -> None:
+        self.use_sketch("Parametric shape", self.shapes.parametric(*values), live, values)
+
+    def use_sketch(
+        self,
+        name: str,
+        sketch: Sketch,
+        live: bool = False,
+        parameters: tuple[float, ...] | None = None,
+    ) -> None:
+        try:
+            shape = self.shapes.from_sketch(sketch)
+        except InputError as error:
+            self.complained.emit(str(error))
+        else:
+            design = replace(self.design, name=name, sketch=sketch, shape=shape, edited=False)
+            self._replace(replace(design, parameters=parameters), live)
+
+    def rewind(self) -> None:
+        """Go back to where the gesture began, without ending it."""
+        self._become(replace(self.history.committed), live=True)
+
+    def select(self, handle: Handle | None) -> None:
+        if handle != self.selection:
+            self.selection = handle
+            self.selection_changed.emit()
+
+    def set_snap(self, step: float) -> None:
+        self.snap = step
+        self.selection_changed.emit()
+
+    def _step(self, move: Callable[[], None]) -> None:
+        self.select(None)
+        super()._step(move)
+
+    def _replace(self, design: Design, live: bool = False) -> None:
+        self.select(None)
+        self.display = replace(self.display, window=None, line=1)
+        super()._replace(design, live)
+
+    def _become(self, design: Design, live: bool) -> None:
+        assert isinstance(design, OutlineDesign)
+        if [*map(len, design.sketch.loops)] != [*map(len, self.design.sketch.loops)]:
+            self.select(None)
+        super()._become(design, live)
+
+    def refresh(self) -> None:
+        if self._painter.model is not self.model:
+            self._painter = Painter(self.model)
+        painter, design, display, truth = self._painter, self.design, self.display, self.reference
+        preview = self.history.in_gesture and truth is None
+
+        def paint(ticket: Ticket) -> Iterator[OutlineFrame]:
+            if preview:
+                yield painter.preview(design, display)
+            else:
+                yield from painter.frames(design, display, truth, ticket.progress)
+
+        self.painting.submit(paint, self._take_frame, brief=preview)
+
+    def open_shape(self, path: Path) -> None:
+        def take(shape: Outline) -> None:
+            self._replace(OutlineDesign.of(path.name, shape, self.design.inputs))
+
+        self.opening.submit(partial(jobs.read_shape, self.problem, path, Choices()), take)
+
+    def _design_of(self, name: str, solved: Answer) -> Design:
+        assert isinstance(solved.shape, Outline)
+        return OutlineDesign.of(name, solved.shape, solved.inputs)
+
+    def export(self, path: Path) -> None:
+        design, suffix = self.design, path.suffix.lower()
+
+        def written() -> None:
+            if suffix == ".dxf":
+                self._exported = design.sketch
+
+        if suffix == ".png" and self.frame:
+            self._export(partial(write_picture, self.frame, path))
+        else:
+            predict = partial(self.model.encode, design.shape, design.inputs)
+            job = partial(jobs.write, predict, self.reference, self.display.resolution, path)
+            self._export(job, written)

@@ -1,0 +1,57 @@
+"""The outline editor, laid out round its view."""
+
+from argent_app.outlines.canvas import Canvas
+from argent_app.outlines.line_plot import LinePlot
+from argent_app.outlines.scene import Scene
+from argent_app.outlines.session import OutlineSession
+from argent_app.outlines.setup import Setup
+from argent_app.panels.view_bar import ViewBar
+from argent_app.panels.workspace import ToolButton, Workspace
+from argent_app.views.stage import Stage
+
+_TOOLS = {
+    "select": ToolButton(
+        "Edit", "cursor-default-outline", "E", "Move, add and delete points and obstacles"
+    ),
+    "polygon": ToolButton("Polygon", "vector-polygon", "P", "Draw new walls with straight sides"),
+    "spline": ToolButton("Spline", "vector-curve", "S", "Draw new walls as a smooth curve"),
+    "circle": ToolButton("Circle", "circle-outline", "C", "Place a round obstacle"),
+    "block": ToolButton("Block", "square-outline", "B", "Place a rectangular obstacle"),
+    "obstacle": ToolButton("Obstacle", "shape-polygon-plus", "O", "Draw an obstacle of any shape"),
+    "line": ToolButton(
+        "Line plot", "chart-bell-curve-cumulative", "L", "Plot the field along a line", False
+    ),
+}
+_MOUSE = (
+    ("Wheel", "Zoom, and evaluate the visible region again"),
+    ("Drag on the field, or with the right or middle button", "Pan"),
+    ("Double-click a wall", "Add a point"),
+    ("Double-click a point", "Make it smooth, or a corner"),
+    ("Delete", "Remove the selected point or obstacle"),
+    ("Esc", "Cancel a drag or a drawing"),
+)
+
+
+class OutlineWorkspace(Workspace):
+    TOOLS, MOUSE = _TOOLS, _MOUSE
+
+    def __init__(self, session: OutlineSession) -> None:
+        overlays = ("contours", *(("streamlines", "arrows") if session.problem.velocity else ()))
+        self.setup, self.line_plot = Setup(session), LinePlot(session)
+        self.view_bar = ViewBar(session, {name: name.capitalize() for name in overlays})
+        stage, tabs = Stage(session, Scene, Canvas), {"Line plot": self.line_plot}
+        super().__init__(session, self.setup, self.view_bar, stage, tabs)
+        self.canvas.tool_changed.connect(self._follow_tool)
+        self.line_plot.wants_line.connect(self._draw_line)
+        self.tabs.currentChanged.connect(self._mark_line)
+
+    def _follow_tool(self, tool: str) -> None:
+        if tool == "line":
+            self.tabs.setCurrentWidget(self.line_plot)
+
+    def _draw_line(self) -> None:
+        self.canvas.use("line")
+
+    def _mark_line(self) -> None:
+        self.canvas.show_line = self.tabs.currentWidget() is self.line_plot
+        self.canvas.update()

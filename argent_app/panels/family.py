@@ -1,0 +1,36 @@
+"""Sliders for the problem's parametric shapes."""
+
+from PySide6.QtGui import QPalette
+from PySide6.QtWidgets import QVBoxLayout, QWidget
+
+from argent import problems
+from argent_app.panels.parts import Dial, plain_label
+from argent_app.session import Session
+
+
+class Family(QWidget):
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self.session = session
+        parameters = problems.shapes(session.problem.name).PARAMETERS
+        self.dials = {item.name: Dial(item) for item in parameters}
+        layout = QVBoxLayout(self)
+        for dial in self.dials.values():
+            dial.changed.connect(self._change)
+            dial.released.connect(session.settle)
+            layout.addWidget(dial)
+        self.note = plain_label("Moving a slider replaces the shape. Undo brings it back.")
+        self.note.setForegroundRole(QPalette.ColorRole.PlaceholderText)
+        layout.addWidget(self.note)
+        layout.addStretch()
+        session.design_changed.connect(self._show)
+        self._show()
+
+    def _change(self, value: float, held: bool) -> None:
+        self.session.set_parameters(tuple(dial.box.value() for dial in self.dials.values()), held)
+
+    def _show(self) -> None:
+        values = self.session.design.parameters
+        self.note.setVisible(values is None)
+        for dial, value in zip(self.dials.values(), values or (), strict=False):
+            dial.show_value(value)

@@ -1,0 +1,1 @@
+"""The workspace for solid parts: their loads and supports, and their fields in 3-D."""

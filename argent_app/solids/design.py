@@ -1,0 +1,42 @@
+"""A solid part, and what the user has chosen to see of it."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from argent.geometry.shape import Choices
+from argent.geometry.solid import Solid
+from argent_app.design import Design
+from argent_app.display import Display
+
+#: Edges across the part: about a millimetre each on GE's bracket.
+RESOLUTION = 128
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class SolidDesign(Design):
+    """`file` and `choices` are what it was read from, so that it can be read in another way."""
+
+    shape: Solid
+    file: Path | None = None
+    choices: Choices = field(default_factory=Choices)
+
+    @property
+    def lacks(self) -> list[str]:
+        """The kinds of region that the user has yet to pick."""
+        kinds = {name.partition("_")[0] for name in self.shape.regions}
+        return [kind for kind in ("support", "load") if kind not in kinds]
+
+
+@dataclass(frozen=True)
+class SolidDisplay(Display):
+    resolution: int = RESOLUTION
+    deformed: bool = False
+    magnification: float = 10.0
+    #: The part's own axis across which it is cut, where along it (0 to 1), and which side goes.
+    section: int | None = None
+    position: float = 0.5
+    flipped: bool = False
+    yielding: bool = True
+    marks: bool = True
+    #: Show the plain part with its held and loaded faces coloured, as for picking them.
+    picking: bool = False

@@ -1,0 +1,197 @@
+"""Everything that the view shows of one part, computed away from the GUI thread."""
+
+import time
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field, replace
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from argent import problems
+from argent.answer import Answer, errors_at, truth_points
+from argent.arrays import Floats
+from argent.colours import Scale
+from argent.geometry.solid import Solid
+from argent.geometry.surface import Surface
+from argent.problems.description import HotSpot
+from argent.structure import hot_spots, reactions
+from argent.surrogate import Surrogate
+from argent_app.display import Kind, variables
+from argent_app.frames import Frame, error_key, error_of
+from argent_app.solids.design import SolidDesign, SolidDisplay
+from argent_app.solids.skin import Skin, plane_of, section
+
+YIELDING = (255, 0, 170, 255)
+_STRESS = "von_mises"
+Progress = Callable[[float], None]
+
+
+class Panel(NamedTuple):
+    title: str
+    scale: Scale
+    #: The skin as it is drawn, which may be deformed, and its vertices at rest.
+    surface: Surface
+    at_rest: Floats
+    colours: NDArray[np.uint8]  # (vertex, RGBA)
+
+    def point_on(self, start: Floats, direction: Floats) -> Floats | None:
+        """The point of the part at rest that a ray meets."""
+        (distance,), (face,) = self.surface.first_hits(start, direction[None])
+        if face < 0:
+            return None
+        corners = self.surface.faces[face]
+        spokes = self.surface.vertices[corners] - (start + distance * direction)
+        shares = np.linalg.norm(np.cross(spokes[[1, 2, 0]], spokes[[2, 0, 1]]), axis=1)
+        return np.asarray(shares @ self.at_rest[corners] / shares.sum())
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class SolidFrame(Frame):
+    design: SolidDesign
+    display: SolidDisplay
+    panels: dict[Kind, Panel]
+    #: The force and the moment (2, 3) of each load that is shown.
+    loads: list[Floats]
+    #: The section's normal, towards the side that is gone, and its level along it.
+    plane: tuple[Floats, float] | None
+    #: The model's, and the solver's if it has run. Each comes with its load's name.
+    spots: dict[Kind, list[tuple[str, HotSpot]]] = field(default_factory=dict)
+    reactions: dict[str, Floats] = field(default_factory=dict)
+
+
+class Painter:
+    """Makes frames with one model. It keeps the unit loads, so a change of load is arithmetic."""
+
+    def __init__(self, model: Surrogate) -> None:
+        self.model, self.problem = model, model.problem
+        self._answer: Answer | None = None
+        self._seconds = 0.0
+        self._lattice = lru_cache(1)(Solid.lattice)
+        #: By kind: the whole skin, and the one that is cut, each with what it was made from.
+        self._skins: dict[tuple[Kind, bool], tuple[object, Skin]] = {}
+        self._at_vertices: tuple[object, Floats] | None = None
+
+    def frames(
+        self,
+        design: SolidDesign,
+        display: SolidDisplay,
+        truth: Answer | None,
+        sliding: bool,
+        progress: Callable[[float, str], None],
+    ) -> Iterator[SolidFrame]:
+        """The bare part if the model must run, then the fields, then the figures with them.
+
+        While a slider or a click is still changing the part, the model waits.
+        """
+        load = problems.solid_results(self.problem.name).load
+        cases = self.problem.cases(design.inputs, design.shape.axes, design.envelope).values()
+        where = display.section, display.position, display.flipped
+        frame = SolidFrame(
+            design=design, display=display, answer=None, truth=truth, panels={}, preview=True,
+            count=0, seconds=0.0, loads=list(map(load, cases)),
+            plane=None if where[0] is None else plane_of(design.shape, where[0], *where[1:]),
+        )  # fmt: skip
+        kept = self._answer
+        answer = kept and kept.shape is design.shape and kept.under(design.inputs, design.envelope)
+        if (fresh := not answer) or display.picking:
+            yield frame
+            if design.lacks or display.picking or sliding:
+                return
+            progress(0.05, "Predicting")
+            started = time.perf_counter()
+            self._answer = None
+            self._skins.clear()
+            answer = self.model.encode(design.shape, design.inputs)
+            answer = answer.enveloped() if design.envelope else answer
+            self._seconds = time.perf_counter() - started
+        assert answer
+        self._answer = answer
+
+        started = time.perf_counter()
+        sources: dict[Kind, Answer] = {"prediction": answer}
+        if truth and display.mode != "prediction":
+            sources["reference"] = truth
+        skins = {
+            kind: self._skin(kind, source, frame, lambda share: progress(0.6 + 0.4 * share, ""))
+            for kind, source in sources.items()
+        }
+        panels = self._panels(display, sources, skins)
+        seconds = time.perf_counter() - started + self._seconds * fresh
+        count = len(skins["prediction"].targets)
+        frame = replace(frame, answer=answer, panels=panels, count=count, seconds=seconds)
+        if fresh:
+            yield frame
+        design.shape.surface.nearest(design.shape.middle)  # builds the tree that labels ask
+        sources |= {"reference": truth} if truth else {}
+        for source in sources.values():
+            progress(1.0, "")
+            _ = source.quantities  # cached, so that the GUI thread need not compute them
+        yield replace(
+            frame,
+            preview=False,
+            spots={kind: hot_spots(source) for kind, source in sources.items()},
+            reactions=reactions(truth) if truth else {},
+            errors=self._errors(answer, truth) if truth else None,
+        )
+
+    def _skin(self, kind: Kind, source: Answer, frame: SolidFrame, progress: Progress) -> Skin:
+        solid, resolution, plane = frame.design.shape, frame.display.resolution, frame.plane
+
+        def kept(cut: bool, made_of: object, make: Callable[[], Skin]) -> Skin:
+            if self._skins.get((kind, cut), [None])[0] != made_of:
+                self._skins.pop((kind, cut), None)  # frees its memory first
+                self._skins[kind, cut] = made_of, make()
+            return self._skins[kind, cut][1]
+
+        made_of = source.targets, resolution
+        whole = kept(
+            False,
+            made_of,
+            lambda: Skin.of(self._lattice(solid, resolution), source.targets, progress),
+        )
+        if plane is None:
+            return whole
+
+        def cut() -> Skin:
+            face = section(solid, *plane, resolution)
+            return whole.cut(*plane, Skin.of(face, source.targets, progress) if face else None)
+
+        return kept(True, (made_of, *plane[0], plane[1]), cut)
+
+    def _panels(
+        self, display: SolidDisplay, sources: dict[Kind, Answer], skins: dict[Kind, Skin]
+    ) -> dict[Kind, Panel]:
+        variable, answer = variables(self.problem)[display.field], sources["prediction"]
+        derived = [variable.name] * (variable in self.problem.derived)
+        fields = {k: source.fields_of(skins[k].targets, derived) for k, source in sources.items()}
+        values = {kind: found[variable.name] for kind, found in fields.items()}
+        shared = Scale.fitted(list(values.values()), variable.signed, display.clip)
+        strength = problems.solid_results(self.problem.name).strength(answer.inputs)
+        panels: dict[Kind, Panel] = {}
+        for kind in (kind for kind in display.kinds if kind == "prediction" or len(sources) > 1):
+            source: Kind = "reference" if kind == "error" else kind
+            surface = at_rest = skins[source].surface
+            if display.deformed and not answer.envelope:
+                moved = np.column_stack([fields[source][f"u{axis}"] for axis in "xyz"])
+                surface = Surface(surface.vertices + display.magnification * moved, surface.faces)
+            if kind == "error":
+                size = float(np.sqrt(np.mean(values["reference"] ** 2)))
+                error = error_of(values["prediction"], values["reference"], display.error, size)
+                title, scale = error_key(error, variable, display)
+                panels[kind] = Panel(title, scale, surface, at_rest.vertices, scale.paint(error))
+                continue
+            colours = shared.paint(values[kind])
+            beyond = (fields[kind][_STRESS] > strength) & display.yielding
+            colours[beyond] = YIELDING
+            yields = bool(beyond.any())
+            title = variable.title + f", pink above yield ({strength:g})" * yields
+            panels[kind] = Panel(title, shared, surface, at_rest.vertices, colours)
+        return panels
+
+    def _errors(self, answer: Answer, truth: Answer) -> dict[str, dict[str, float]]:
+        made_of = answer.targets, truth.targets
+        if not self._at_vertices or self._at_vertices[0] != made_of:
+            self._at_vertices = made_of, answer.targets(truth_points(truth))
+        return errors_at(answer, self._at_vertices[1], truth)

@@ -1,0 +1,177 @@
+"""The state of a solid part, and all that can be done to it."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from typing import Any, cast
+
+from PySide6.QtCore import Signal
+
+from argent import problems
+from argent.answer import Answer
+from argent.arrays import Floats, Inputs
+from argent.errors import InputError, Question
+from argent.geometry.shape import Choices
+from argent.geometry.solid import Solid
+from argent.problems.description import ENVELOPE, Presets
+from argent.problems.interfaces import Solids
+from argent.surrogate import Surrogate
+from argent_app import jobs
+from argent_app.design import Design
+from argent_app.display import Mode, variables
+from argent_app.session import Session
+from argent_app.solids.design import SolidDesign, SolidDisplay
+from argent_app.solids.figure import Picture, write_picture
+from argent_app.solids.frames import Painter, SolidFrame
+from argent_app.workers import Ticket
+
+
+class SolidSession(Session):
+    #: A file needs a choice: the question, the file, and the choices so far.
+    asked = Signal(object, object, object)
+
+    display: SolidDisplay
+    frame: SolidFrame | None
+
+    def __init__(self, model: Surrogate) -> None:
+        self.shapes = cast(Solids, problems.shapes(model.problem.name))
+        name, values = next(iter(self.shapes.EXAMPLES.items()))
+        shape, inputs = self.shapes.parametric(*values), model.problem.checked_inputs()
+        first = next(iter(variables(model.problem).values()))
+        design = SolidDesign(name, shape=shape, inputs=inputs, parameters=values)
+        super().__init__(model, design, SolidDisplay(first.name, clip=first.clip))
+        #: Takes the view as it stands. The workspace sets it.
+        self.photograph: Picture | None = None
+        #: They find the point under the cursor, and the values at pinned points.
+        self.pointing, self.pinning = self._lane("Pointing"), self._lane("Pinning")
+        self._painter, self._sliding = Painter(model), False
+        self.opening.busy_changed.connect(self._show_something)
+
+    @property
+    def design(self) -> SolidDesign:
+        return cast(SolidDesign, self.history.current)
+
+    # Changing the design
+
+    def set_input(self, name: str, value: float, live: bool = False) -> None:
+        loads = self.problem.loads
+        self._set({name: value}, self.design.envelope and not (loads and name in loads.inputs))
+
+    def choose(self, group: Presets, option: str) -> None:
+        """Take a preset load or material, or the loads' envelope."""
+        if option == ENVELOPE:
+            self._set({}, True)
+        else:
+            values = group.values(option, self.design.shape.axes)
+            self._set(values, self.design.envelope and not group.vectors)
+
+    def _set(self, values: dict[str, float], envelope: bool) -> None:
+        try:
+            inputs = self.problem.checked_inputs(self.design.inputs | values)
+        except InputError as error:
+            self.complained.emit(str(error))
+        else:
+            self._become(replace(self.design, inputs=inputs, envelope=envelope), False)
+
+    def set_parameters(self, values: tuple[float, ...], live: bool = False) -> None:
+        self._sliding = live
+
+        def build(ticket: Ticket) -> Iterator[Solid]:
+            yield self.shapes.parametric(*values)
+
+        def take(solid: Solid) -> None:
+            names = {example: name for name, example in self.shapes.EXAMPLES.items()}
+            design = self._design_with(names.get(values, "Parametric part"), solid)
+            change = self._become if self.design.parameters else self._replace
+            change(replace(design, parameters=values), self._sliding)
+
+        self.opening.submit(build, take, brief=live)
+
+    def settle(self) -> None:
+        self._sliding = False
+        if not self.opening.busy:  # or else the part that is being built ends the gesture
+            super().settle()
+
+    def toggle(self, kind: str, start: Floats, direction: Floats) -> None:
+        """Make the hole or face that a ray meets a "support" or a "load", or free it."""
+        if self.opening.busy:
+            return
+        solid = self.design.shape
+
+        def pick(ticket: Ticket) -> Iterator[Solid]:
+            (distance,), (face,) = solid.surface.first_hits(start, direction[None])
+            if face >= 0:
+                yield self.shapes.toggled(solid, kind, start + distance * direction)
+
+        def take(picked: Solid) -> None:
+            if self.design.shape is solid:
+                self._become(replace(self.design, shape=picked), False)
+
+        self.opening.submit(pick, take)
+
+    def _design_with(self, name: str, solid: Solid, **more: Any) -> SolidDesign:
+        """The material stays, and a preset load turns with the new part's pose."""
+        design, loads = self.design, self.problem.loads
+        inputs: Inputs = dict(design.inputs)
+        if loads and (option := loads.option_of(inputs, design.shape.axes)):
+            inputs |= loads.values(option, solid.axes)
+        return SolidDesign(name, shape=solid, inputs=inputs, envelope=design.envelope, **more)
+
+    def _design_of(self, name: str, solved: Answer) -> Design:
+        assert isinstance(solved.shape, Solid)
+        design, exact = self._design_with(name, solved.shape), self.problem.exact_inputs
+        fixed = {k: value for k, value in solved.inputs.items() if k not in exact}
+        return replace(design, inputs=design.inputs | fixed)
+
+    # Showing it
+
+    def refresh(self) -> None:
+        if self.frame is None and self.opening.busy:  # the example would only delay the file
+            return
+        if self._painter.model is not self.model:
+            self._painter = Painter(self.model)
+        what = self.design, self.display, self.reference, self.history.in_gesture
+        frames = self._painter.frames
+        # A slider on a cached part asks for frames faster than they come.
+        brief = bool(self.frame and self.frame.design.shape is self.design.shape) or self._sliding
+        self.painting.submit(lambda t: frames(*what, t.progress), self._take_frame, brief)
+
+    def _show_something(self, busy: bool) -> None:
+        if self.frame is None and not busy:
+            self.refresh()
+
+    def verify(self, then: Mode = "all") -> None:
+        if self._complete():
+            super().verify(then)
+
+    def _complete(self) -> bool:
+        if lacks := self.design.lacks:
+            self.complained.emit(f"the part has no {' and no '.join(lacks)} yet. Pick them first.")
+        return not lacks
+
+    # Files
+
+    def open_shape(self, path: Path, choices: Choices | None = None) -> None:
+        choices = choices or Choices()
+
+        def take(found: Solid | Question) -> None:
+            if isinstance(found, Question) and found.topic != "faces":
+                self.asked.emit(found, path, choices)
+                return
+            solid = found.options["part"] if isinstance(found, Question) else found
+            self._replace(self._design_with(path.name, solid, file=path, choices=choices))
+
+        self.opening.submit(partial(jobs.read_shape, self.problem, path, choices), take)
+
+    def export(self, path: Path) -> None:
+        frame = self.frame
+        if not self._complete():
+            return
+        if not (frame and frame.answer and frame.design is self.design):
+            self.complained.emit("there is no prediction to export yet.")
+        elif path.suffix.lower() == ".png" and self.photograph:
+            self._export(partial(write_picture, frame, self.photograph(), path))
+        else:
+            answer, resolution = frame.answer, self.display.resolution
+            self._export(partial(jobs.write, lambda: answer, frame.truth, resolution, path))

@@ -1,0 +1,114 @@
+"""Below the view: the hot spots, and the forces at the supports."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtWidgets import QHeaderView, QTableWidget, QTableWidgetItem, QVBoxLayout, QWidget
+
+from argent import problems
+from argent.problems.description import HotSpot
+from argent_app.panels.parts import by_rows, plain_label
+from argent_app.solids.session import SolidSession
+
+
+class Listed(QWidget):
+    """A line of text above a table that can only be read."""
+
+    def __init__(self, session: SolidSession, titles: Sequence[str]) -> None:
+        super().__init__()
+        self.session, self.text, self.table = session, plain_label(), QTableWidget(0, len(titles))
+        by_rows(self.table)
+        self.table.setHorizontalHeaderLabels(titles)
+        self.table.setEditTriggers(QTableWidget.EditTrigger.NoEditTriggers)
+        layout = QVBoxLayout(self)
+        layout.setContentsMargins(4, 4, 4, 4)
+        layout.addWidget(self.text)
+        layout.addWidget(self.table)
+
+    def fill(self, rows: Sequence[Sequence[str]]) -> None:
+        self.table.setRowCount(len(rows))
+        for row, texts in enumerate(rows):
+            for column, text in enumerate(texts):
+                item = QTableWidgetItem(text)
+                item.setTextAlignment(Qt.AlignmentFlag.AlignCenter)
+                self.table.setItem(row, column, item)
+
+
+class HotSpots(Listed):
+    visited = Signal(object)
+
+    def __init__(self, session: SolidSession) -> None:
+        super().__init__(
+            session, ("Spot", "From", "Stress [MPa]", "Safety factor", "Load", "At [mm]")
+        )
+        self.table.horizontalHeader().setSectionResizeMode(
+            5, QHeaderView.ResizeMode.ResizeToContents
+        )
+        self.spots: list[HotSpot] = []
+        self.table.itemSelectionChanged.connect(self._visit)
+        self.table.itemClicked.connect(self._visit)
+        session.frame_changed.connect(self._show)
+
+    def _show(self) -> None:
+        frame, code = self.session.frame, problems.solid_results(self.session.problem.name)
+        assert frame
+        strength = code.strength(frame.design.inputs)
+        # The solver's come beside the model's of the same rank.
+        found = sorted(
+            (
+                (rank, kind, *entry)
+                for kind, spots in frame.spots.items()
+                for rank, entry in enumerate(spots, 1)
+            ),
+            key=lambda entry: entry[0],
+        )
+        rows = [
+            (
+                str(rank),
+                "Model" if kind == "prediction" else "Solver",
+                f"{spot.stress:.4g}",
+                f"{strength / spot.stress:.3g}",
+                load,
+                ", ".join(f"{round(value, 1) + 0.0:.1f}" for value in spot.point),
+            )
+            for rank, kind, load, spot in found
+        ]
+        spots = [spot for *_, spot in found]
+        if [spot.stress for spot in spots] != [spot.stress for spot in self.spots]:
+            self.table.clearSelection()
+        self.spots = spots
+        self.fill(rows)
+        radius = code.RADIUS * frame.design.shape.size
+        self.text.setText(
+            f"Von Mises stress averaged within {radius:.2g} mm, away from the supports. "
+            "Click a row to look at it."
+        )
+
+    def _visit(self) -> None:
+        for index in self.table.selectionModel().selectedRows():
+            self.visited.emit(self.spots[index.row()])
+
+
+class Reactions(Listed):
+    def __init__(self, session: SolidSession) -> None:
+        super().__init__(
+            session, ("Support", "Load", "Fx [N]", "Fy [N]", "Fz [N]", "Magnitude [N]")
+        )
+        session.frame_changed.connect(self._show)
+
+    def _show(self) -> None:
+        assert self.session.frame
+        reactions = self.session.frame.reactions
+        self.text.setText(
+            "The solver's force of each support on the part, in the file's axes."
+            if reactions
+            else "Press Verify to get the force at each support from the solver."
+        )
+        self.fill(
+            [
+                (f"S{number}", load, *(f"{f:.5g}" for f in (*force, np.linalg.norm(force))))
+                for load, forces in reactions.items()
+                for number, force in enumerate(forces, start=1)
+            ]
+        )
