@@ -17,6 +17,8 @@ from argent.geometry.surface import Surface
 # As shares of the part's size, which for GE's bracket is about 200 mm: the wanted edge, and how
 # far the mesh may lie from the surface. The latter sets the size in holes and fillets.
 _EDGE, _ENVELOPE = 1 / 32, 1 / 1400
+_PASSES = (2, 5, 12)  # of improvement. More are tried only while a flat cell is left
+_FLAT, _SLIVER = 1e-5, 1 / 40  # as `_fullness` measures them
 
 
 def tetrahedra(solid: Solid, refinement: float = 1.0) -> tuple[Floats, Integers]:
@@ -26,23 +28,27 @@ def tetrahedra(solid: Solid, refinement: float = 1.0) -> tuple[Floats, Integers]
     # fTetWild can thin the surface itself, but is far slower at it than Manifold.
     thinned = as_manifold(surface).simplify(envelope / 2)
     surface = surface if thinned.is_empty() else from_manifold(thinned)
-    with TemporaryDirectory() as scratch, chdir(scratch):  # fTetWild leaves a file where it runs
-        points, cells = pytetwild.tetrahedralize(
-            surface.vertices - middle,
-            surface.faces.astype(np.int32),
-            edge_length_abs=_EDGE * size / refinement,
-            epsilon=envelope / surface.size,
-            simplify=thinned.is_empty(),
-            num_opt_iter=2,
-            stop_energy=3,  # never reached: stopping on quality may leave the edges far too long
-            num_threads=1,
-        )
+    for passes in _PASSES:
+        with TemporaryDirectory() as scratch, chdir(scratch):  # it leaves a file where it runs
+            points, cells = pytetwild.tetrahedralize(
+                surface.vertices - middle,
+                surface.faces.astype(np.int32),
+                edge_length_abs=_EDGE * size / refinement,
+                epsilon=envelope / surface.size,
+                simplify=thinned.is_empty(),
+                num_opt_iter=passes,
+                stop_energy=3,  # never reached: stopping on quality may leave edges far too long
+                num_threads=1,
+            )
+        points, cells = _without_caps(points + middle, cells, surface, envelope)
+        if _fullness(points, cells).min() > _FLAT:
+            break
     volume = np.abs(volumes(points, cells)).sum()
     if abs(volume / solid.volume - 1) > 0.02:
         raise SolverError(
             "the mesher could not fill the part. Check that its surface does not cross itself."
         )
-    return snapped(solid, points + middle, cells), cells
+    return snapped(solid, points, cells), cells
 
 
 def make_mesh(solid: Solid, points: Floats, cells: Integers) -> ng.Mesh:
@@ -92,10 +98,26 @@ def arrays(mesh: ng.Mesh) -> tuple[Floats, Integers]:
 
 
 def slivers(mesh: ng.Mesh) -> Integers:
-    """Cells with under a fortieth of the volume of a regular one on their longest edge."""
-    points, cells = arrays(mesh)
-    regular = longest_edges(points, cells) ** 3 / 72**0.5
-    return np.flatnonzero(np.abs(volumes(points, cells)) < regular / 40)
+    return np.flatnonzero(_fullness(*arrays(mesh)) < _SLIVER)
+
+
+def _fullness(points: Floats, cells: Integers) -> Floats:
+    """Each cell's volume, over that of a regular one on its longest edge."""
+    return np.abs(volumes(points, cells)) * 72**0.5 / longest_edges(points, cells) ** 3
+
+
+def _without_caps(
+    points: Floats, cells: Integers, surface: Surface, envelope: float
+) -> tuple[Floats, Integers]:
+    """fTetWild lays cells of no volume on flat faces. They can be peeled off."""
+    while True:
+        outer = np.bincount(igl.boundary_facets(cells.astype(np.int64))[1], minlength=len(cells))
+        caps = (_fullness(points, cells) < _FLAT) & (outer > 0)
+        caps[caps] = surface.nearest(points[cells[caps]].mean(axis=1))[0] < envelope
+        if not caps.any():
+            used, cells = np.unique(cells, return_inverse=True)
+            return points[used], cells.reshape(-1, 4)
+        cells = cells[~caps]
 
 
 def longest_edges(points: Floats, cells: Integers) -> Floats:
