@@ -4,6 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from argent.checkpoint import Checkpoint
+from argent.problems.description import Problem
 
 
 def card(checkpoint: Checkpoint) -> str:
@@ -22,10 +23,11 @@ def card(checkpoint: Checkpoint) -> str:
         "## Data",
         f"    {data['command']}",
         f"{counts}. No shape is in two splits. Failed cases, left out: {data['failed']}.",
+        *filter(None, [data.get("credit")]),
         "## Training",
         *_training(facts),
         "## Errors",
-        *_errors(checkpoint.errors),
+        *_errors(checkpoint.errors, checkpoint.problem),
         "## Limits",
         "Trust is low outside these ranges of the training set. Within them the error still varies "
         "from shape to shape, so verify a design before relying on it.",
@@ -83,11 +85,13 @@ def _training(facts: Mapping[str, Any]) -> list[str]:
     ]
 
 
-def _errors(errors: Mapping[str, Any]) -> list[str]:
+def _errors(errors: Mapping[str, Any], problem: Problem) -> list[str]:
     if not errors:
         return ["Not measured yet, for the run has not finished."]
     split = "test" if "test" in errors else "validation"
+    where = "8,192 of its vertices" if problem.dimension == 3 else "uniform points"
+    loads = " A case's figure is the mean over the preset loads." * bool(problem.loads)
     return [
-        f"Relative L2 error of each {split} case against the solver, at uniform points, in fp32.",
+        f"Relative L2 error of each {split} case against the solver, at {where}, in fp32.{loads}",
         error_table(errors[split]),
     ]

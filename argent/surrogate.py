@@ -9,7 +9,6 @@ from typing import Any
 import numpy as np
 import torch
 from numpy.typing import ArrayLike
-from threadpoolctl import ThreadpoolController
 
 from argent import problems
 from argent.answer import Answer, Result
@@ -22,6 +21,7 @@ from argent.nn import Points
 from argent.nn.folded import fold
 from argent.nn.mixing import corrected
 from argent.problems.scene import Scene
+from argent.threads import one_thread
 from argent.trust import assess
 
 _WORTH_A_THREAD = 1500  # points
@@ -49,7 +49,6 @@ class Surrogate:
         # On a CPU a chunk's activations should stay in cache.
         widest = max(architecture.hidden, architecture.heads * architecture.head_width)
         self.chunk = (1 << 21) // widest if device.type == "cpu" else 1 << 16
-        self._threads = ThreadpoolController()
 
     def read_geometry(self, source: str | Path, **choices: Any) -> Shape:
         """A file, or a specification such as `cavity:1,0,0`, in the problem's frame.
@@ -78,8 +77,8 @@ class Surrogate:
         given, envelope = self.problem.without_envelope(inputs)
         checked = self.problem.checked_inputs(given, shape.axes)
         features = self._code.FEATURE_SETS[self.checkpoint.features]
-        # For small matrices, idle threads would only spin on the cores that queries need.
-        with self._one_thread("openmp" if features.threaded else None):
+        # The matrices are small, and idle threads would spin on the cores that queries need.
+        with one_thread():
             scene = features.scene(shape, checked, self.checkpoint.cloud, near and near.scene)
             in_chunk = self._sampler(scene)
         measures, labels = self._code.measures(shape), self._code.MEASURE_LABELS
@@ -113,15 +112,8 @@ class Surrogate:
         when another program takes a core."""
         workers = min(torch.get_num_threads(), _MOST_WORKERS, len(points) // _WORTH_A_THREAD + 1)
         chunks = np.array_split(points, workers * -(-len(points) // (workers * self.chunk)))
-        with ThreadPoolExecutor(
-            workers, initializer=self._one_thread, initargs=("openmp",)
-        ) as pool:
+        with ThreadPoolExecutor(workers, initializer=one_thread, initargs=("openmp",)) as pool:
             return np.concatenate(list(pool.map(sampler, chunks)))
-
-    def _one_thread(self, libraries: str | None = None) -> Any:
-        """OpenMP's limit holds for the calling thread alone."""
-        torch.get_num_threads()  # torch sets up a thread's OpenMP on first use, so go after that
-        return self._threads.limit(limits=1, user_api=libraries)
 
     def _tensor(self, values: Floats) -> torch.Tensor:
         return torch.tensor(values, dtype=torch.float32, device=self.device)

@@ -1,6 +1,7 @@
 """`argent-app [FILE]`."""
 
 import argparse
+import atexit
 import gc
 import os
 import signal
@@ -35,6 +36,7 @@ def open_window(file: Path | None = None) -> "Window":
     window.show()
     # A full collection would walk all of torch's and VTK's objects, and freeze the window.
     gc.freeze()
+    atexit.register(gc.unfreeze)  # or libigl reports what the window held as a leak
     return window
 
 

@@ -11,7 +11,7 @@ from argent.arrays import Inputs
 from argent.errors import InputError
 from argent.geometry.shape import Shape
 from argent.problems.description import Problem
-from trainer.folders import read_folder
+from trainer.folders import credit_in, read_folder
 
 
 @dataclass(frozen=True)
@@ -60,6 +60,7 @@ class Designs:
         if recipe.family and recipe.geometries:
             raise InputError("give either --family or --geometries, not both.")
         found = read_folder(recipe.problem, Path(recipe.geometries)) if recipe.geometries else {}
+        self.credit = credit_in(Path(recipe.geometries)) if recipe.geometries else ""
         self.files = list(found.values())
         self.notes = [f"{file.name}: {note}" for file in self.files for note in file.notes]
         #: Changes when the folder's shapes do, so that a resumed run cannot mix two sets.

@@ -139,7 +139,7 @@ def _provenance(data: DataSet, settings: Settings, init: Path | None) -> dict[st
     return {
         "release": __version__,
         "preset": settings.preset,
-        "data": source | {"splits": counts},
+        "data": source | {"splits": counts, "credit": data.provenance.get("credit", "")},
         "init": Checkpoint.load(init).provenance if init else None,
     }
 

@@ -43,6 +43,12 @@ def read_folder(problem: str, folder: Path) -> dict[bytes, ShapeFile]:
     return files
 
 
+def credit_in(folder: Path) -> str:
+    """Whose the shapes are, and on what terms, for the card of each model that learns from them."""
+    path = folder / "credit.txt"
+    return " ".join(path.read_text("utf-8-sig", "replace").split()) if path.is_file() else ""
+
+
 def choices_for(shape: Path) -> Choices:
     """What a TOML file of the same name says of a solid, by the names of the command's options."""
     path = shape.with_suffix(".toml")

@@ -78,6 +78,7 @@ def _gather(designs: Designs, parts: Path, out: Path) -> dict[str, Any]:
         provenance = {
             "command": designs.recipe.command(),
             "files": designs.fingerprint,
+            "credit": designs.credit,
             "release": __version__,
             "cases": len(cases),
             "failures": failures,

@@ -39,9 +39,13 @@ def mended(raw: Surface) -> tuple[list[Surface], list[str]]:
         raise InputError(f"it has {sound.sum():,} bodies. The limit is {MAX_BODIES}.")
     if not sound.all():
         notes.append(f"Dropped {(~sound).sum()} loose crumb(s).")
-    pieces = [
-        surface.part(faces) for faces, keep in zip(members(labels), sound, strict=True) if keep
-    ]
+    pieces = (
+        [surface]
+        if len(sound) == 1
+        else [
+            surface.part(faces) for faces, keep in zip(members(labels), sound, strict=True) if keep
+        ]
+    )
     return _bodies([_closed(piece, notes) for piece in pieces], notes), notes
 
 
@@ -78,6 +82,9 @@ def _stitched(surface: Surface, notes: list[str]) -> Surface:
 
 def _closed(piece: Surface, notes: list[str]) -> Surface:
     """Turn the faces one way, and fill each hole with a fan from its middle."""
+    directed, numbers = piece.edges
+    if not np.bincount(numbers, np.sign(directed[:, 0] - directed[:, 1])).any():
+        return piece  # each edge is run along once each way
     faces, patches = igl.bfs_orient(piece.faces)
     turned = (Surface(piece.vertices, faces).normals * piece.normals).sum(axis=1) < 0
     # Each patch goes the way that most of it went.

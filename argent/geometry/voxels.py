@@ -15,8 +15,10 @@ _SLICES = 3  # through each voxel
 _FACES = 200_000  # at once, which bounds memory
 
 
-#: The four cubic B-splines over a unit interval, by the powers 0 to 3.
-_CUBIC = torch.tensor([[1, 4, 1, 0], [-3, 0, 3, 0], [3, -6, 3, 0], [-1, 3, -3, 1]]) / 6
+_SPLINES = torch.tensor([[1, -3, 3, -1], [4, 0, -6, 3], [1, 3, 3, -3], [0, 0, 0, 1]]) / 6
+_SLOPE = torch.diag(torch.tensor([1.0, 2, 3]), -1)
+#: From the powers 0 to 3 of a place in a unit interval: four cubic B-splines, and two derivatives.
+_CUBIC = torch.cat([_SPLINES, _SPLINES @ _SLOPE, _SPLINES @ _SLOPE @ _SLOPE])
 #: Orders of derivative along x, y and z: the value, the gradient and the Hessian.
 _ORDERS = [
     tuple(axes.count(axis) for axis in "xyz")
@@ -46,30 +48,30 @@ class Voxels:
         return Voxels(self.corner, 2 * self.size, pooled.numpy())
 
     @cached_property
-    def _windows(self) -> Tensor:
-        padded = pad(torch.from_numpy(self.shares), (2,) * 6)
-        return padded.unfold(0, 4, 1).unfold(1, 4, 1).unfold(2, 4, 1)
+    def _padded(self) -> Tensor:
+        return pad(torch.from_numpy(self.shares), (2,) * 6)
 
     def blurred(self, points: Floats) -> Tensor:
-        """The shares smoothed by cubic B-splines, with their slopes and curvatures (point, 10)."""
-        places = torch.from_numpy((points - self.corner) / self.size + 0.5).float()
-        index = places.long().clamp(torch.tensor(0), torch.tensor(self.shares.shape))
-        t = (places - index).T
-        one, zero = torch.ones_like(t), torch.zeros_like(t)
-        powers = [
-            [one, t, t * t, t**3],
-            [zero, one, 2 * t, 3 * t * t],
-            [zero, zero, 2 * one, 6 * t],
-        ]
-        x, y, z = (
-            torch.stack([torch.stack(row) for row in powers]).permute(2, 0, 3, 1) @ _CUBIC
-        ).mT.contiguous()  # each (order, spline, point)
-        near = self._windows[*index.T].permute(1, 2, 3, 0).contiguous()  # (x, y, z, point)
-        along_x = (x[:, :, None, None] * near).sum(dim=1)
-        along_y = {
-            (i, j): (y[j, :, None] * along_x[i]).sum(dim=0) for i in range(3) for j in range(3 - i)
-        }
-        return torch.stack([(z[k] * along_y[i, j]).sum(dim=0) for i, j, k in _ORDERS]).T
+        """The shares smoothed by cubic B-splines, with their slopes and curvatures (10, point)."""
+        places = (points - self.corner) / self.size + 0.5
+        index, strides = places.astype(int).clip(0, self.shares.shape), self._padded.stride()
+        t = torch.from_numpy((places - index).T.astype(np.float32, order="C"))  # (axis, point)
+        powers = torch.stack([torch.ones_like(t), t, t * t, t * t * t], dim=1)
+        x, y, z = (_CUBIC @ powers).unflatten(1, (3, 4))  # each (order, spline, point)
+        offsets = torch.from_numpy(np.indices((4, 4, 4)).reshape(3, -1).T @ strides)
+        flat = torch.from_numpy(index @ strides).int() + offsets.int()[:, None]
+        near = self._padded.view(-1).index_select(0, flat.view(-1)).view(4, 4, 4, -1)
+
+        def along(weights: Tensor, values: Tensor) -> Tensor:
+            total = weights[0] * values[0]
+            for spline in (1, 2, 3):
+                total.addcmul_(weights[spline], values[spline])
+            return total
+
+        planes = [along(weights, near) for weights in x]
+        lines = [along(y[: 3 - i, :, None].transpose(0, 1), planes[i]) for i in range(3)]
+        chosen = torch.stack([lines[i][j] for i, j, _ in _ORDERS])  # (10, spline, point)
+        return (chosen * z[[k for *_, k in _ORDERS]]).sum(dim=1)
 
 
 def _occupancy(vertices: Floats, faces: Integers, counts: tuple[int, ...]) -> Floats:

@@ -74,5 +74,3 @@ class FeatureSet:
     mixing: Mixing = ()
     #: The inputs under which a solved case is learned, equally many for each.
     variants: Callable[[Any, Inputs], Sequence[Inputs]] = lambda shape, inputs: [inputs]
-    #: Whether building a scene multiplies matrices that are large enough for several threads.
-    threaded: bool = False

@@ -8,8 +8,8 @@ from argent.geometry.solid import Solid
 from argent_app.design import Design
 from argent_app.display import Display
 
-#: Edges across the part: about a millimetre each on GE's bracket.
-RESOLUTION = 128
+#: Edges across the part: 2 mm each on GE's bracket.
+RESOLUTION = 100
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)

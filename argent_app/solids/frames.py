@@ -128,13 +128,14 @@ class Painter:
         for source in sources.values():
             progress(1.0, "")
             _ = source.quantities  # cached, so that the GUI thread need not compute them
-        yield replace(
+        frame = replace(
             frame,
             preview=False,
             spots={kind: hot_spots(source) for kind, source in sources.items()},
             reactions=reactions(truth) if truth else {},
             errors=self._errors(answer, truth) if truth else None,
         )
+        yield frame if fresh else replace(frame, seconds=time.perf_counter() - started)
 
     def _skin(self, kind: Kind, source: Answer, frame: SolidFrame, progress: Progress) -> Skin:
         solid, resolution, plane = frame.design.shape, frame.display.resolution, frame.plane

@@ -104,8 +104,12 @@ def _caption(frame: SolidFrame) -> str:
 def _draw_tag(painter: QPainter, at: QPointF, text: str, ink: QColor, ringed: bool) -> None:
     metrics = painter.fontMetrics()
     box = QRectF(at.x() + 9, at.y() - 24, metrics.horizontalAdvance(text) + 8, metrics.height())
+    foot = box.bottomLeft()
+    if box.right() > painter.clipBoundingRect().right():
+        box.moveRight(at.x() - 9)
+        foot = box.bottomRight()
     painter.setPen(pen(ink, 1.5))
-    painter.drawLine(at, box.bottomLeft())
+    painter.drawLine(at, foot)
     painter.setBrush(Qt.GlobalColor.white if ringed else ink)
     painter.drawEllipse(at, *[3.5 if ringed else 1.5] * 2)
     painter.setBrush(ink)

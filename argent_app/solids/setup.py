@@ -23,7 +23,7 @@ from argent_app.panels.family import Family
 from argent_app.panels.parts import NumberBox, chooser, faint_label, plain_label, scrolling, titled
 from argent_app.solids.session import SolidSession
 
-_RESOLUTIONS = (64, 128, 256, 512, 1024)
+_RESOLUTIONS = (50, 100, 200, 400, 800)
 
 
 class Setup(QWidget):

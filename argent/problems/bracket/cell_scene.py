@@ -4,17 +4,21 @@ The network sees no load. It gives each point a matrix, which turns the coarse f
 into their correction. So loads superpose exactly, and each unit load trains the same matrix.
 """
 
+from concurrent.futures import ThreadPoolExecutor
+
 import numpy as np
 import torch
 from torch import Tensor
 
 from argent.arrays import Floats, Inputs
 from argent.geometry.solid import Solid
+from argent.geometry.voxels import Voxels
 from argent.problems.bracket import PROBLEM
 from argent.problems.bracket.coarse import CoarseSolve
 from argent.problems.bracket.frame import UNIT, Frame, FramedScene
 from argent.problems.bracket.pieces import Pieces, voxels_for
 from argent.problems.scene import Queries
+from argent.threads import one_thread
 from argent.trust import Trust
 
 #: Displacement is driven by its coarse value and by how much that changed from a solve on cells
@@ -34,10 +38,14 @@ class CellScene(FramedScene):
         self._voxels = [voxels_for(surface)]
         while len(self._voxels) < _SCALES:
             self._voxels.append(self._voxels[-1].halved)
-        self._fine, self._rough = (
-            CoarseSolve(Pieces(voxels), self._held, self._loaded, float(inputs["nu"]))
-            for voxels in self._voxels[:2]
-        )
+
+        def solved(voxels: Voxels) -> CoarseSolve:
+            with one_thread("openmp"):
+                return CoarseSolve(Pieces(voxels), self._held, self._loaded, float(inputs["nu"]))
+
+        with ThreadPoolExecutor(1) as pool:
+            rough = pool.submit(solved, self._voxels[1])
+            self._fine, self._rough = solved(self._voxels[0]), rough.result()
         #: How much softer the part came out than on cells twice as large.
         self.softening = float(np.log(self._fine.compliance / self._rough.compliance).mean())
 
@@ -63,7 +71,7 @@ class CellScene(FramedScene):
 
     def at(self, points: Floats) -> Queries:
         points, finest = points * UNIT, self._voxels[0]
-        blurred = [voxels.blurred(points) for voxels in self._voxels]
+        blurred = [voxels.blurred(points).T for voxels in self._voxels]
         inward = [scale[:, 1:4] for scale in blurred[:3]]
         prior = self._fine(points)
         change = prior - self._rough(points)

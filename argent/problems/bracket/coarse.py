@@ -5,10 +5,13 @@ voxels that the part fills. A spline that spans a gap is split in two, or it wou
 lugs together. All is in the model's frame, with E = 1.
 """
 
+import os
+
 import numpy as np
 import torch
 from numpy.polynomial.legendre import leggauss
 from torch import Tensor
+from torch.nn.functional import embedding_bag
 
 from argent.arrays import Floats, Integers
 from argent.errors import InputError
@@ -19,6 +22,7 @@ from argent.problems.bracket.skyline import Skyline
 
 _REACH, _POWER = 0.8, 3  # cells from a support within which the splines fade, and how
 _LOAD_POINTS = 2000
+THREADS = min(os.cpu_count() or 1, 4)
 _VOID = 1e-5  # the stiffness of a cell's empty voxels, which keeps slivers solvable
 _GAUSS = (leggauss(5)[0] + 1) / 2  # the integrands have degree 4 along each axis
 
@@ -43,17 +47,23 @@ class CoarseSolve:
             loads, splines[at_load], basis[:, 0, :, None].numpy() * _unit_forces(points)[:, None]
         )
 
-        solution = self._stiffness(splines, poisson).solve(loads.reshape(-1, 6)).reshape(-1, 18)
+        solution = (
+            self._stiffness(splines, poisson).solve(loads.reshape(-1, 6), THREADS).reshape(-1, 18)
+        )
         #: The work that each unit load does.
         self.compliance: Floats = (loads * solution).reshape(-1, 6).sum(axis=0)
-        self._coefficients = torch.tensor(solution, dtype=torch.float32)[splines]  # (piece, 27, 18)
+        self._splines = torch.tensor(splines, dtype=torch.int32)
+        self._coefficients = torch.tensor(solution, dtype=torch.float32)
         self._hooke = torch.tensor(_hooke(poisson) / pieces.cell, dtype=torch.float32)
 
     def __call__(self, points: Floats) -> Tensor:
         """(point, load, 9): the displacement over LEVER, and the stress."""
         piece, basis = self._basis(points)
-        found = basis @ self._coefficients[piece]  # (point, 4, 18)
-        stress = found[:, 1:].reshape(-1, 9, 6).mT @ self._hooke
+        splines = self._splines.index_select(0, torch.from_numpy(piece)).repeat(1, 4).view(-1, 27)
+        found = embedding_bag(
+            splines, self._coefficients, per_sample_weights=basis.view(-1, 27), mode="sum"
+        ).view(-1, 4, 18)
+        stress = found[:, 1:].reshape(-1, 9, 6).mT.contiguous() @ self._hooke
         return torch.cat([found[:, 0].view(-1, 3, 6).mT / LEVER, stress], dim=2)
 
     def _stiffness(self, splines: Integers, poisson: float) -> Skyline:

@@ -11,9 +11,7 @@ from argent.problems.bracket.pattern import BOLTS, PIN
 from argent.problems.scene import FeatureSet
 
 FEATURE_SETS = {
-    "cells-1": FeatureSet(
-        cell_scene.CellScene, cell_scene.shares, 1, cell_scene.MIXING, threaded=True
-    ),
+    "cells-1": FeatureSet(cell_scene.CellScene, cell_scene.shares, 1, cell_scene.MIXING),
     "distance-1": FeatureSet(
         paper_scene.PaperScene, paper_scene.hypercube, 1, variants=paper_scene.three_loads
     ),

@@ -12,7 +12,7 @@ from argent.geometry.surface import Surface, groups
 from argent.geometry.voxels import Voxels
 
 VOXELS = 8  # along a cell
-_PIECES = 4000  # about so many, which the coarse solve takes a second for
+_PIECES = 3600  # about so many, which the coarse solve takes a second for
 _SMALLEST, _MOST_CELLS = 3.0, 60_000  # empty cells take memory too
 _EMPTY = 0.02  # of a voxel
 

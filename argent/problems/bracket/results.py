@@ -16,7 +16,8 @@ from argent.problems.description import APART, SPOTS, HotSpot
 #: CLEARANCE, where the ideal clamp makes stress unbounded. Both are shares of the part's size, and
 #: for GE's bracket about 2 and 4 mm.
 RADIUS, CLEARANCE = 0.01, 0.02
-_SKIN, _WITHIN, _CORNERS, _BALL, _TRIED = 30_000, 16_000, 2000, 96, 5
+_SKIN, _WITHIN, _CORNERS, _BALL, _TRIED = 30_000, 16_000, 2000, 96, 3
+_LOADS_KEPT = 8
 
 
 def fields(targets: Floats, inputs: Inputs) -> Floats:
@@ -55,15 +56,23 @@ def reactions(inputs: Inputs, solution: Solution) -> Floats:
 
 
 def hot_spots(solid: Solid, inputs: Inputs, targets: Sampler) -> list[HotSpot]:
-    survey = _survey(solid, targets)
+    survey, load = _survey(solid, targets), load_of(inputs).tobytes()
+    if load not in survey.spots:
+        survey.spots = dict(list(survey.spots.items())[-_LOADS_KEPT:])
+        survey.spots[load] = _hot_spots(survey, APART * solid.size, inputs, targets)
+    return survey.spots[load]
+
+
+def _hot_spots(survey: "_Survey", apart: float, inputs: Inputs, targets: Sampler) -> list[HotSpot]:
     stress = von_mises(superposed(survey.on_skin, inputs)[1]) * survey.clear
+    left = np.flatnonzero((stress >= np.quantile(stress, 0.7)) & (stress > 0))
+    left = left[np.argsort(-stress[left])]
     groups: list[list[int]] = []
-    while len(groups) < SPOTS and stress.any():
-        offsets = survey.skin - survey.skin[stress.argmax()]
-        near = np.flatnonzero(np.einsum("ni,ni->n", offsets, offsets) < (APART * solid.size) ** 2)
-        near = near[stress[near] > 0]
-        groups.append(near[np.argsort(stress[near])[-_TRIED:]].tolist())
-        stress[near] = 0
+    while len(groups) < SPOTS and len(left):
+        offsets = survey.skin.take(left, axis=0) - survey.skin[left[0]]
+        near = np.einsum("ni,ni->n", offsets, offsets) < apart**2
+        groups.append(left[near][:_TRIED].tolist())
+        left = left[~near]
     if not groups:
         return []
     centres = [centre for group in groups for centre in group]
@@ -82,7 +91,13 @@ class _Survey:
 
     def __init__(self, solid: Solid, targets: Sampler) -> None:
         surface, self._solid = solid.surface, solid
-        self._centres, faces = surface.spread(_SKIN)
+        self._axes = surface.principal_axes if solid.axes is None else solid.axes
+        # The surface's points nearest to a grid do not depend on its triangles, and many of them
+        # fall on edges, where stress peaks. A surface cuts 1.5 cubes for each cube's side of area.
+        grid = self._axes * np.sqrt(1.5 * surface.areas.sum() / _SKIN)
+        cubes = np.rint((surface.spread(6 * _SKIN)[0] - solid.middle) @ np.linalg.inv(grid.T))
+        cubes = cubes[np.unique(cubes @ (1, 1e5, 1e10), return_index=True)[1]]
+        self._centres, faces = surface.closest_points(solid.middle + cubes @ grid.T)
         self.skin, self.normals = self._centres.astype(np.float32), surface.normals[faces]
         self.clear = solid.region("support").nearest(self._centres)[0] > CLEARANCE * solid.size
         # Displacement peaks at the part's outer corners, which points spread by area miss.
@@ -90,16 +105,18 @@ class _Survey:
         corners = some[np.unique((_ball(_CORNERS // 4) @ some.T).argmax(axis=1))]
         points = self._centres, corners, solid.sample(_WITHIN, np.random.default_rng(0))
         values = targets(np.concatenate(points)).astype(np.float32)
-        self.on_skin, at_corners, self.within = np.split(values, [_SKIN, _SKIN + len(corners)])
+        self.on_skin, at_corners, self.within = np.split(
+            values, np.cumsum([len(faces), len(corners)])
+        )
         self.outermost = self.on_skin, at_corners
+        self.spots: dict[bytes, list[HotSpot]] = {}  # by load
         self._balls: dict[int, Floats] = {}
 
     def balls(self, centres: Sequence[int], targets: Sampler) -> list[Floats]:
         """The targets at points of the part round those points of the skin."""
         if new := [centre for centre in centres if centre not in self._balls]:
             solid = self._solid
-            axes = solid.surface.principal_axes if solid.axes is None else solid.axes
-            points = self._centres[new, None] + RADIUS * solid.size * _ball(_BALL) @ axes.T
+            points = self._centres[new, None] + RADIUS * solid.size * _ball(_BALL) @ self._axes.T
             inside = solid.surface.encloses(points).reshape(len(new), -1)
             inside[:, 0] = True  # the centre, for a wall too thin to hold another
             values = targets(points[inside]).astype(np.float32)

@@ -3,7 +3,11 @@
 LAPACK's own banded Cholesky pays for the widest section all along the part, which doubles the work.
 """
 
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
+
 import numpy as np
+from scipy.linalg import lapack
 
 from argent.arrays import Floats, Integers
 
@@ -31,22 +35,36 @@ class Skyline:
         places = (unknowns * _WIDTH).take(rows, 1) + self._columns[unknowns].take(columns, 1)
         np.add.at(self._entries, places.ravel(), triangles.ravel())
 
-    def solve(self, loads: Floats) -> Floats:
+    def solve(self, loads: Floats, threads: int) -> Floats:
         """The displacements (unknown, load). It uses the matrix up."""
         answer = np.pad(loads, ((0, -self._count % _WIDTH), (0, 0)))
-        for number, panel in enumerate(self._panels):
-            head, tail = panel[:_WIDTH], panel[_WIDTH:]
-            # The padding has no stiffness, and a crumb of voxels may be held by nothing.
-            np.fill_diagonal(head, head.diagonal() + 1e-12)
-            head[:] = np.linalg.inv(np.linalg.cholesky(head))
-            tail[:] = tail @ head.T
-            for step, later in enumerate(self._panels[number + 1 : number + len(panel) // _WIDTH]):
-                below = tail[step * _WIDTH :]
-                later[: len(below)] -= below @ below[:_WIDTH].T
-            rows = answer[number * _WIDTH :][: len(panel)]
-            rows[:_WIDTH] = head @ rows[:_WIDTH]
-            rows[_WIDTH:] -= tail @ rows[:_WIDTH]
+        with ThreadPoolExecutor(threads) as pool:
+            _factor(self._panels[0])
+            for number, panel in enumerate(self._panels):
+                # The next panel is factored while the other threads update those after it.
+                later = self._panels[number + 1 : number + max(len(panel) // _WIDTH, 2)]
+                updates = pool.map(partial(_update, panel), range(1, len(later) + 1), later)
+                rows = answer[number * _WIDTH :][: len(panel)]
+                rows[:_WIDTH] = panel[:_WIDTH] @ rows[:_WIDTH]
+                rows[_WIDTH:] -= panel[_WIDTH:] @ rows[:_WIDTH]
+                list(updates)
         for number, panel in reversed(list(enumerate(self._panels))):
             rows = answer[number * _WIDTH :][: len(panel)]
             rows[:_WIDTH] = panel[:_WIDTH].T @ (rows[:_WIDTH] - panel[_WIDTH:].T @ rows[_WIDTH:])
         return answer[: self._count]
+
+
+def _update(factored: Floats, step: int, later: Floats) -> None:
+    if len(below := factored[step * _WIDTH :]):
+        later[: len(below)] -= below @ below[:_WIDTH].T
+    if step == 1:
+        _factor(later)
+
+
+def _factor(panel: Floats) -> None:
+    """Its head becomes the inverse of its Cholesky factor, and the rest that factor's columns."""
+    head, tail = panel[:_WIDTH], panel[_WIDTH:]
+    # The padding has no stiffness, and a crumb of voxels may be held by nothing.
+    np.fill_diagonal(head, head.diagonal() + 1e-12)
+    head[:] = lapack.dtrtri(np.linalg.cholesky(head), lower=1)[0]
+    tail[:] = tail @ head.T

@@ -24,7 +24,7 @@ def superposed(targets: Floats, inputs: Inputs) -> tuple[Floats, Floats]:
 
 
 def lengths(vectors: Floats) -> Floats:
-    return np.asarray(np.sqrt(np.einsum("...i,...i", vectors, vectors, dtype=float)))
+    return np.asarray(np.sqrt(np.einsum("...i,...i", vectors, vectors)))
 
 
 def von_mises(stress: Floats) -> Floats:
