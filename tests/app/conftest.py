@@ -19,14 +19,17 @@ class User:
     def __init__(self, qtbot, window):
         self.qtbot, self.window = qtbot, window
         self.complaints = []
-        self.session.complained.connect(self.complaints.append)
+        self._heard = set()
 
     def __getattr__(self, name):
         return getattr(self.window.workspace, name)
 
     @property
     def session(self):
-        return self.window.session
+        if (session := self.window.session) not in self._heard:
+            self._heard.add(session)
+            session.complained.connect(self.complaints.append)
+        return session
 
     @property
     def nodes(self):
@@ -41,7 +44,8 @@ class User:
 
         def rested():
             return not (
-                any(lane.busy for lane in self.session.lanes) or self.canvas._rest.isActive()
+                any(lane.busy for lane in self.session.lanes)
+                or (hasattr(self.canvas, "_rest") and self.canvas._rest.isActive())
             )
 
         self.qtbot.waitUntil(rested, timeout=120_000)

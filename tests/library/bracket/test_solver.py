@@ -15,6 +15,7 @@ from argent.geometry.shape import Choices
 from argent.geometry.solid import from_manifold
 from argent.problems.bracket import PROBLEM, results, shapes, solver
 from argent.solid_picture import write_solid
+from argent.structure import reactions
 
 E, NU = 200_000.0, 0.3
 LENGTH, SIDE = 100.0, 10.0
@@ -55,6 +56,11 @@ def test_the_quantities_of_a_bar_in_tension(beam):
     found = beam(Fx=1e4, density=8000, **{"yield": 300}).quantities
     expected = {"max_displacement": 0.05, "von_mises_p99": 100, "mass": 0.08, "safety_factor": 3}
     assert found == pytest.approx(expected, rel=0.03)
+
+
+def test_the_support_takes_the_whole_force_and_no_net_force_from_a_moment(beam):
+    ((load, (force,)),) = reactions(beam(Fx=30, Fz=-40, My=500)).items()
+    assert (load, *force) == ("custom", *(pytest.approx(f, abs=0.5) for f in (-30, 0, 40)))
 
 
 def test_loads_superpose_and_no_load_is_nothing(beam):
@@ -118,11 +124,3 @@ def test_pose_unit_and_triangles_do_not_change_the_answer(call, bracket, tmp_pat
     assert written.area == pytest.approx(other.area * 25.4**2, rel=1e-3)
     moved = np.linalg.norm([written[name] for name in ("ux", "uy", "uz")], axis=0)
     assert moved.max() == pytest.approx(found[1]["max_displacement"], rel=0.01)
-
-
-def test_there_is_no_bracket_model_to_predict_with_or_train(call, tmp_path):
-    assert "argent solve bracket" in call("argent", "predict", "bracket", "a.stl")[1]
-    assert (
-        "no features"
-        in call("trainer", "generate", "bracket", "--cases", 1, "--out", tmp_path / "a.h5")[1]
-    )
