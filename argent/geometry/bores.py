@@ -1,6 +1,6 @@
 """Finding the round holes of a closed surface, at any size, pose and triangulation."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -18,6 +18,8 @@ class Bore:
     radius: float
     length: float
     faces: Integers
+    #: The share of its cylinder that its faces cover.
+    cover: float
 
 
 def find_bores(surface: Surface) -> list[Bore]:
@@ -61,19 +63,23 @@ def _grown(surface: Surface, seed: Integers) -> Bore | None:
     )
     normals = surface.normals[near]
     inward = ((surface.centres[near] - rough.centre) * normals).sum(axis=1) < -0.85 * rough.radius
-    wall = np.zeros(len(surface.faces), dtype=bool)
-    wall[near] = (
-        inward
-        & (np.abs(radii / rough.radius - 1) < 0.09).all(axis=1)
-        & (np.abs(normals @ rough.axis) < 0.2)
-    )
-    labels = surface.patches_of(wall)
-    faces = np.flatnonzero(wall & np.isin(labels, labels[seed]))
+    close = inward & (np.abs(radii / rough.radius - 1) < 0.09).all(axis=1)
+
+    def wall(tilt: float) -> Integers:
+        chosen = np.zeros(len(surface.faces), dtype=bool)
+        chosen[near] = close & (np.abs(normals @ rough.axis) < tilt)
+        labels = surface.patches_of(chosen)
+        return np.flatnonzero(chosen & np.isin(labels, labels[seed]))
+
+    faces = wall(0.2)
     if len(faces) < 8 or not (bore := _fitted(surface, faces)):
         return None
     turn = np.sort(np.angle(surface.normals[faces] @ _plane(bore.axis) @ (1, 1j)))
     gaps = np.diff(turn, append=turn[0] + 2 * np.pi)
-    return bore if 1 - gaps[gaps > 0.9].sum() / (2 * np.pi) >= _LEAST_WRAP else None
+    if 1 - gaps[gaps > 0.9].sum() / (2 * np.pi) < _LEAST_WRAP:
+        return None
+    # Of a hole with rounded rims, only a ragged band is upright.
+    return bore if bore.cover > 0.75 else replace(bore, faces=wall(0.55))
 
 
 def _fitted(surface: Surface, faces: Integers) -> Bore | None:
@@ -91,7 +97,8 @@ def _fitted(surface: Surface, faces: Integers) -> Bore | None:
     if radii.std() > 0.03 * radii.mean():
         return None
     middle = middle + plane @ centre + axis * (along.min() + along.max()) / 2
-    return Bore(middle, axis, float(radii.mean()), float(np.ptp(along)), faces)
+    radius, length = float(radii.mean()), float(np.ptp(along))
+    return Bore(middle, axis, radius, length, faces, areas.sum() / (2 * np.pi * radius * length))
 
 
 def _plane(axis: Floats) -> Floats:

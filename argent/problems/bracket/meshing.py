@@ -17,8 +17,7 @@ from argent.geometry.surface import Surface
 # As shares of the part's size, which for GE's bracket is about 200 mm: the wanted edge, and how
 # far the mesh may lie from the surface. The latter sets the size in holes and fillets.
 _EDGE, _ENVELOPE = 1 / 32, 1 / 1400
-_PASSES = (2, 5, 12)  # of improvement. More are tried only while a flat cell is left
-_FLAT, _SLIVER = 1e-5, 1 / 40  # as `_fullness` measures them
+_FLAT, _SLIVER = 1e-4, 1 / 40  # as `_fullness` measures them
 
 
 def tetrahedra(solid: Solid, refinement: float = 1.0) -> tuple[Floats, Integers]:
@@ -28,21 +27,23 @@ def tetrahedra(solid: Solid, refinement: float = 1.0) -> tuple[Floats, Integers]
     # fTetWild can thin the surface itself, but is far slower at it than Manifold.
     thinned = as_manifold(surface).simplify(envelope / 2)
     surface = surface if thinned.is_empty() else from_manifold(thinned)
-    for passes in _PASSES:
-        with TemporaryDirectory() as scratch, chdir(scratch):  # it leaves a file where it runs
-            points, cells = pytetwild.tetrahedralize(
-                surface.vertices - middle,
-                surface.faces.astype(np.int32),
-                edge_length_abs=_EDGE * size / refinement,
-                epsilon=envelope / surface.size,
-                simplify=thinned.is_empty(),
-                num_opt_iter=passes,
-                stop_energy=3,  # never reached: stopping on quality may leave edges far too long
-                num_threads=1,
-            )
-        points, cells = _without_caps(points + middle, cells, surface, envelope)
-        if _fullness(points, cells).min() > _FLAT:
-            break
+    with TemporaryDirectory() as scratch, chdir(scratch):  # fTetWild leaves a file where it runs
+        points, cells = pytetwild.tetrahedralize(
+            surface.vertices - middle,
+            surface.faces.astype(np.int32),
+            edge_length_abs=_EDGE * size / refinement,
+            epsilon=envelope / surface.size,
+            simplify=thinned.is_empty(),
+            num_opt_iter=2,  # after five it refines round its worst cells, to a million of them
+            stop_energy=3,  # never reached: stopping on quality may leave the edges far too long
+            num_threads=1,
+        )
+    points, cells = _without_caps(points + middle, cells, surface, envelope)
+    rng = np.random.default_rng(0)
+    while len(flat := cells[_fullness(points, cells) < _FLAT]):
+        # The solver copes with a sliver, but not with a cell of no volume at all.
+        nudges = 1e-3 * longest_edges(points, flat)[:, None, None]
+        points[flat] += nudges * rng.normal(size=(*flat.shape, 3))
     volume = np.abs(volumes(points, cells)).sum()
     if abs(volume / solid.volume - 1) > 0.02:
         raise SolverError(

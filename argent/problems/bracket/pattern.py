@@ -11,6 +11,7 @@ from argent.geometry.bores import Bore
 #: In mm, in SimJEB's axes: the bolts run along z and start at z = 0.
 BOLTS = np.array([[0, 0], [52.047, 1.580], [0, -148.125], [38.083, -146.968]])
 PIN, PIN_AXIS = np.array([-20.924, -74.698, 44.725]), np.array([-0.0304, 0.9995, 0])
+_LUG = 14.29  # from the pin's middle to that of each lug
 _BOLT_RADII, _PIN_RADII = (3.5, 7.5), (7.0, 13.0)
 _BOLT_SLACK, _PIN_SLACK, _LUG_REACH = 6.0, 15.0, 40.0
 _SQUARE = np.radians(0.5)  # a part this near to the file's axes lies along them
@@ -75,11 +76,14 @@ def _tried(
         and np.linalg.norm(np.cross(place(bore) - PIN, PIN_AXIS)) < _PIN_SLACK
         and abs((place(bore) - PIN) @ PIN_AXIS) < _LUG_REACH
     ]
-    # The nearest lug on each side of the pin's middle. One long bore may serve for both.
+    # On each side of the pin's middle, the bore nearest to GE's lug. One long one may serve both.
     along = {bore: (place(bore) - PIN) @ PIN_AXIS for bore in lugs}
-    sides = [[b for b in lugs if side * along[b] + b.length * scale / 2 > 3] for side in (1, -1)]
+    sides = [
+        {b: abs(side * along[b] - _LUG) for b in lugs if side * along[b] + b.length * scale / 2 > 3}
+        for side in (1, -1)
+    ]
     if not all(sides):
         return None
-    lugs = list(dict.fromkeys(min(side, key=lambda bore: abs(along[bore])) for side in sides))
+    lugs = list(dict.fromkeys(min(side, key=side.__getitem__) for side in sides))
     off = np.linalg.norm(np.mean([place(bore) for bore in lugs], axis=0) - PIN)
     return Match([upright[n] for n in chosen], lugs, axes, scale, float(misses.mean() + off))

@@ -7,12 +7,15 @@ import pytest
 import trimesh
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from manifold3d import Manifold
 from netgen import occ
 from scipy.spatial.transform import Rotation
 
 from argent import InputError
 from argent.geometry.shape import Choices
+from argent.geometry.solid import as_manifold, from_manifold
 from argent.geometry.solid_files import UNITS, read_part
+from argent.geometry.surface import Surface
 from argent.problems.bracket import PROBLEM
 from argent.problems.bracket.pattern import BOLTS, PIN
 from argent.problems.bracket.shapes import read
@@ -29,10 +32,8 @@ def opened(folder, mesh, name="part.stl", **choices):
 
 
 def middles(solid):
-    surface = solid.surface
-    return np.array(
-        [np.average(surface.centres[f], 0, surface.areas[f]) for f in solid.regions.values()]
-    )
+    held = [name for name in solid.regions if name.startswith("support")]
+    return np.array([solid.region(name).middle for name in (*held, "load")])
 
 
 INTERFACES = [*([x, y, 4] for x, y in BOLTS), PIN]
@@ -50,7 +51,7 @@ def test_interfaces_unit_and_pose_are_found_in_any_pose(folder, bracket, seed, u
     mesh = bracket(sides).subdivide() if finer else bracket(sides)
     mesh.vertices = (mesh.vertices @ turn.T + shift) / UNITS[unit]
     solid = opened(folder, mesh)
-    assert f"read in {unit}" in solid.notes[0]
+    assert f"taken as {unit}" in solid.notes[0]
     np.testing.assert_allclose((middles(solid) - shift) @ turn, INTERFACES, atol=0.02)
     inputs = PROBLEM.checked_inputs({"load": "Horizontal"}, solid.axes)
     np.testing.assert_allclose(
@@ -95,6 +96,16 @@ def test_step_keeps_its_unit_and_its_holes(folder, prefix, unit):
     assert solid.volume == pytest.approx((8 - 0.16 * np.pi) * s**3, rel=2e-3)
     areas = [solid.surface.areas[faces].sum() / s**2 for faces in solid.regions.values()]
     assert areas == pytest.approx([0.8 * np.pi, 2], rel=0.01)
+
+
+def test_both_lugs_are_loaded_when_a_saddle_joins_their_bores(folder, bracket):
+    body = as_manifold(Surface.of(bracket().vertices, bracket().faces))
+    bore = Manifold.cylinder(60, 9.55, quality=24, center=True).rotate((90, 0, 0)).translate(PIN)
+    saddle = from_manifold(
+        body + (Manifold.cube((6, 22, 30), True).translate(PIN - (0, 0, 21)) - bore)
+    )
+    loaded = opened(folder, trimesh.Trimesh(saddle.vertices, saddle.faces)).region("load")
+    assert loaded.bounds[:, 1] == pytest.approx([PIN[1] - 18, PIN[1] + 18], abs=0.01)
 
 
 def test_small_faults_are_mended_and_named(folder, bracket):
