@@ -74,9 +74,8 @@ def assess(
         value, slack = measures[name], 1e-5 + _SLACK * (span.high - span.low)
         said = f"The shape's {labels[name]} is {value:.3g}"
         if not span.low - slack <= value <= span.high + slack:
-            outside.append(
-                f"{said}, outside the training range, {span.low:.3g} to {span.high:.3g}."
-            )
+            ends = dict.fromkeys(f"{end:.3g}" for end in (span.low, span.high))
+            outside.append(f"{said}, outside the training range, {' to '.join(ends)}.")
         elif not span.usual_low - slack <= value <= span.usual_high + slack:
             rare.append(f"{said}, which few training shapes have.")
     if doubt:

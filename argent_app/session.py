@@ -6,6 +6,7 @@ from functools import lru_cache, partial
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 from PySide6.QtCore import QObject, Signal
 
 from argent import problems
@@ -73,14 +74,18 @@ class Session(QObject):
         return self._reference(self._solved, self.design)
 
     @property
-    def unsaved(self) -> bool:
-        """Whether the shape is the user's own work, and in no file."""
-        return False
+    def unsaved(self) -> str:
+        """What of the user's own work is in no file, and how to keep it, or nothing."""
+        return ""
+
+    @property
+    def exportable(self) -> bool:
+        return True
 
     def stop(self, lane: Lane) -> None:
         """Cancel a lane's work. A fine grid gives way to the default, so no picture goes stale."""
         lane.cancel()
-        if lane is self.painting:
+        if lane is self.painting and self.display.resolution > self._usual_resolution:
             self.display = replace(self.display, resolution=self._usual_resolution)
             self.display_changed.emit()
             self.refresh()
@@ -124,7 +129,8 @@ class Session(QObject):
         move()
         self.complained.emit("")
         self._design_moved()
-        if before.name != self.design.name:
+        sizes = [np.ptp(design.shape.bounds, axis=0).max() for design in (before, self.design)]
+        if before.name != self.design.name or max(sizes) > 2 * min(sizes):
             self.design_replaced.emit()
 
     def _replace(self, design: Design, live: bool = False) -> None:
@@ -143,6 +149,8 @@ class Session(QObject):
             asked.same_shape(self.design)
             and asked.changes(self.design) <= self.problem.exact_inputs
         ):
+            if self.solving.busy:
+                self.announced.emit("Verify was stopped, for this change needs a new solve.")
             self.solving.cancel()
         # Three panels stay until a gesture ends, or the shape would jump from under the cursor.
         held = self.history.in_gesture and self.display.mode == "all"

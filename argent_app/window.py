@@ -73,7 +73,7 @@ class Window(QMainWindow):
             if session:
                 session.close()
             session = self.sessions[model.problem.name] = self._watched(new_session(model))
-        elif file:  # which asks for its problem, and not for another model
+        elif source == model.problem.name:  # the problem is asked for, and not another model
             model, source = session.model, session.model_source
         self.session, self.status = session, Status(session)
         self.workspace = workspace = new_workspace(session)
@@ -98,6 +98,7 @@ class Window(QMainWindow):
         for lane in (session.solving, session.exporting):
             lane.busy_changed.connect(self._show_state)
         session.design_changed.connect(self._show_state)
+        session.frame_changed.connect(self._show_state)
         return session
 
     def _command(
@@ -220,7 +221,7 @@ class Window(QMainWindow):
         self.commands["undo"].setEnabled(bool(session.history.past) or session.history.in_gesture)
         self.commands["redo"].setEnabled(bool(session.history.future))
         self.commands["verify"].setEnabled(not session.solving.busy)
-        self.commands["export"].setEnabled(not session.exporting.busy)
+        self.commands["export"].setEnabled(session.exportable and not session.exporting.busy)
 
     def _show_model(self) -> None:
         name, source = self.session.problem.name, self.session.model_source
@@ -281,9 +282,7 @@ class Window(QMainWindow):
         buttons = QMessageBox.StandardButton
         if any(session.exporting.busy for session in self.sessions.values()):
             question = "An export is still being written. Quit without it?"
-        elif any(session.unsaved for session in self.sessions.values()):
-            question = "Your shape is in no file. To keep it, cancel and export it as DXF."
-        else:
+        elif not (question := " ".join(s.unsaved for s in self.sessions.values()).strip()):
             return True
         choices = buttons.Discard | buttons.Cancel
         return (

@@ -1,7 +1,8 @@
 """The bracket reader and solver against SimJEB's published maxima.
 
 FOLDER holds the designs as ID.stl at any depth, and TABLE has a row for each, with `id` and
-`max_{ver,hor,dia,tor}_magdisp`. The linear solve needs TetGen: pip install tetgen.
+`max_{ver,hor,dia,tor}_magdisp`. The linear solve needs TetGen: pip install tetgen. With --data,
+the quadratic solutions are those that a data set of these designs holds.
 """
 
 import argparse
@@ -15,10 +16,12 @@ import numpy as np
 
 from argent.arrays import Floats
 from argent.card import table
+from argent.data.dataset import DataSet
 from argent.data.solution import Solution
 from argent.errors import ArgentError
 from argent.geometry.solid import Solid
-from argent.problems.bracket import PROBLEM, meshing, results, shapes, solver
+from argent.problems.bracket import PROBLEM, meshing, shapes, solver
+from argent.problems.bracket.stress import superposed
 
 LOADS = {"ver": "vertical", "hor": "horizontal", "dia": "diagonal", "tor": "torsion"}
 POISSON = 0.342
@@ -27,7 +30,7 @@ POISSON = 0.342
 def maxima(solution: Solution) -> Floats:
     """SimJEB gives its loads in each file's axes, whatever the part's pose."""
     cases = (PROBLEM.checked_inputs({"load": name}) for name in LOADS.values())
-    moves = (results.superposed(solution.values, case)[0] for case in cases)
+    moves = (superposed(solution.values, case)[0] for case in cases)
     return np.array([np.linalg.norm(move, axis=1).max() for move in moves])
 
 
@@ -61,7 +64,10 @@ def main() -> None:
         "fine": lambda solid: quadratic(solid, 1.4),
     }
     parser.add_argument("--solve", nargs="*", choices=solvers, default=["linear", "quadratic"])
+    parser.add_argument("--data", type=Path)
     options = parser.parse_args()
+    data = DataSet(options.data) if options.data else None
+    stored = {name.partition(" ")[2]: row for row, name in enumerate(data.names)} if data else {}
     with options.table.open(newline="") as file:
         designs = list(csv.DictReader(file))[:: options.every]
 
@@ -78,7 +84,11 @@ def main() -> None:
         for name in options.solve:
             started = time.process_time()
             try:
-                ratios[name].append(maxima(solvers[name](solid)) / published)
+                if data and name == "quadratic" and design["id"] in stored:
+                    solution = data.case(stored[design["id"]]).solution
+                else:
+                    solution = solvers[name](solid)
+                ratios[name].append(maxima(solution) / published)
             except (ArgentError, RuntimeError) as error:  # TetGen raises the latter
                 print(design["id"], name, "failed:", error, flush=True)
             else:

@@ -44,6 +44,11 @@ class Design:
     split: str
     shape: Shape
     inputs: list[Inputs]
+    #: The name of its file without the suffix, if it is from one.
+    stem: str = ""
+
+    def case_name(self, index: int) -> str:
+        return f"{self.number:06d}-{index} {self.stem}".strip()
 
 
 class Designs:
@@ -92,7 +97,7 @@ class Designs:
         # Eight shapes in ten train. The others come early, so that a small set has every split.
         split = (file and file.split) or {1: "validation", 2: "test"}.get(place % 10, "train")
         inputs = _spread(self.problem, self.case_count(number), rng)
-        return Design(number, family, split, shape, inputs)
+        return Design(number, family, split, shape, inputs, Path(file.name).stem if file else "")
 
 
 def _spread(problem: Problem, count: int, rng: np.random.Generator) -> list[Inputs]:

@@ -59,7 +59,7 @@ def _solve_design(design: Design, solver: SolverProcess, path: Path) -> None:
     failures = []
     with replacing(path) as draft, h5py.File(draft, "w") as part:
         for index, (inputs, outcome) in enumerate(zip(design.inputs, outcomes, strict=True)):
-            name = f"{design.number:06d}-{index}"
+            name = design.case_name(index)
             if isinstance(outcome, Solution) and np.isfinite(outcome.values).all():
                 case = Case(design.number, design.family, design.split, shape, inputs, outcome)
                 case.write(part.create_group(name))

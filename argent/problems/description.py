@@ -59,6 +59,7 @@ class Variable:
     signed: bool = True
     #: The percentage of largest values that a picture's colours leave out, for a field with peaks.
     clip: float = 0.0
+    #: True of a factor of safety, which fails below 1.
     lower_is_worse: bool = False
 
     @property

@@ -5,7 +5,7 @@ from typing import Any, Protocol
 
 import numpy as np
 
-from argent.arrays import Floats, Inputs, Progress, Sampler
+from argent.arrays import Flags, Floats, Inputs, Integers, Progress, Sampler
 from argent.data.solution import Solution
 from argent.errors import SolverError
 from argent.geometry.outline import Outline
@@ -48,6 +48,8 @@ class Solids(Shapes, Protocol):
     EXAMPLES: Mapping[str, tuple[float, ...]]
 
     def parametric(self, *values: float) -> Solid: ...
+
+    def with_regions(self, solid: Solid, regions: Mapping[str, Integers]) -> Solid: ...
 
     def toggled(self, solid: Solid, kind: str, point: Floats) -> Solid:
         """Make the hole or face at a point a "support" or a "load", or free it if it is one."""
@@ -117,6 +119,9 @@ class SolidResults(Results, Protocol):
 
     def strength(self, inputs: Inputs) -> float:
         """The stress at which the material yields."""
+
+    def clear_of_supports(self, solid: Solid, points: Floats) -> Flags:
+        """Where stress means something. An ideal clamp makes it unbounded beside itself."""
 
     def load(self, inputs: Inputs) -> Floats:
         """The force and the moment, (2, 3)."""

@@ -57,8 +57,9 @@ class OutlineSession(Session):
         return cast(OutlineDesign, self.history.committed)
 
     @property
-    def unsaved(self) -> bool:
-        return self.design.edited and self.design.sketch != self._exported
+    def unsaved(self) -> str:
+        drawn = self.design.edited and self.design.sketch != self._exported
+        return "Your shape is in no file. To keep it, cancel and export it as DXF." * drawn
 
     def edit(
         self, change: Callable[[Sketch], Sketch], live: bool = False, name: str | None = None

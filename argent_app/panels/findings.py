@@ -14,6 +14,7 @@ from argent_app.session import Session
 from argent_app.views.inks import TRUST
 
 _BLANK = "–"
+_FAILS = f"color: {TRUST['low']}; font-weight: bold"
 
 
 class Figures(QWidget):
@@ -85,6 +86,12 @@ class Findings(QWidget):
             self.quantities.fill(
                 column, _quantities(answer) if answer and not frame.preview else None
             )
+            for cells, quantity in zip(
+                self.quantities.cells, self.session.problem.quantities, strict=True
+            ):
+                if quantity.lower_is_worse:
+                    fails = answer and not frame.preview and answer.quantities[quantity.name] < 1
+                    cells[column].setStyleSheet(_FAILS if fails else "")
         for column, (key, form) in enumerate(
             (("relative_l2", ".2%"), ("mae", ".1e"), ("maximum", ".1e"))
         ):
@@ -112,8 +119,10 @@ class Findings(QWidget):
 
 def _quantities(answer: Answer) -> list[str]:
     values = (answer.quantities[quantity.name] for quantity in answer.problem.quantities)
-    return [f"{value:#.4g}" if math.isfinite(value) else "none" for value in values]
+    return [f"{value:#.4g}".rstrip(".") if math.isfinite(value) else "none" for value in values]
 
 
 def _short(value: float, form: str) -> str:
-    return f"{value:.3g}" if form == ".1e" and 1 <= value < 999 else format(value, form)
+    return (
+        f"{value:.3g}" if form == ".1e" and (not value or 1 <= value < 999) else format(value, form)
+    )

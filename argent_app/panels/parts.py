@@ -4,7 +4,7 @@ import math
 import re
 from collections.abc import Sequence
 
-from PySide6.QtCore import QEvent, QSignalBlocker, Qt, Signal
+from PySide6.QtCore import QEvent, QObject, QSignalBlocker, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QKeySequence, QPalette, QValidator
 from PySide6.QtWidgets import (
     QComboBox,
@@ -40,6 +40,7 @@ def faint_label(text: str) -> QLabel:
 def chooser(tip: str) -> QComboBox:
     box = QComboBox()
     box.setToolTip(tip)
+    guard_from_wheel(box)
     return box
 
 
@@ -67,12 +68,27 @@ def by_rows(table: QTableView) -> None:
     table.verticalHeader().setDefaultSectionSize(table.fontMetrics().height() + 5)
 
 
+class _WheelGuard(QObject):
+    def eventFilter(self, control: QObject, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.Wheel and not control.property("focus"):
+            event.ignore()
+            return True
+        return False
+
+
+def guard_from_wheel(control: QWidget) -> None:
+    """Scrolling a panel must not change a value that happens to pass under the cursor."""
+    control.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+    control.installEventFilter(_WheelGuard(control))
+
+
 class NumberBox(QDoubleSpinBox):
     """It takes a decimal point or comma, shows no trailing zeros, and reports when typing ends."""
 
     def __init__(self, low: float, high: float, step: float, suffix: str = "") -> None:
         super().__init__(decimals=6, minimum=low, maximum=high, singleStep=step, suffix=suffix)
         self.setKeyboardTracking(False)
+        guard_from_wheel(self)
         self.setCorrectionMode(QDoubleSpinBox.CorrectionMode.CorrectToNearestValue)
 
     def show_value(self, value: float) -> None:
@@ -127,6 +143,7 @@ class Dial(QWidget):
         self.step = 10.0 ** math.floor(math.log10((high - self.low) / 100) + 1e-9)
         steps = round((high - self.low) / self.step)
         self.slider = QSlider(Qt.Orientation.Horizontal)
+        guard_from_wheel(self.slider)
         self.slider.setMaximum(steps)
         self.slider.setPageStep(steps // 10)
         self.slider.setSingleStep(max(steps // 90, 1))

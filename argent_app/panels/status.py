@@ -69,7 +69,7 @@ class Status(QStatusBar):
         for lane, activity in self.activities.items():
             activity.cancel.clicked.connect(partial(self._stop, lane))
             self.addPermanentWidget(activity)
-            activity.hide()
+            activity.setVisible(lane is session.solving and lane.busy)
         session.frame_changed.connect(self._show_frame)
         session.announced.connect(self._announce)
 

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import ClassVar, NamedTuple
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QSplitter, QTabWidget, QVBoxLayout, QWidget
 
 from argent_app.panels.cases import Cases
@@ -11,6 +11,8 @@ from argent_app.panels.findings import Findings
 from argent_app.panels.parts import plain_label, scrolling
 from argent_app.session import Session
 from argent_app.views.stage import Stage
+
+_PATIENCE = 250  # milliseconds for which results may lag behind the design unmarked
 
 
 class ToolButton(NamedTuple):
@@ -69,6 +71,32 @@ class Workspace(QSplitter):
 
         self.canvas.tool_changed.connect(self._show_hint)
         session.listing_changed.connect(self._show_cases)
+        self._results = [self.findings, *tabs.values()]
+        self._patience = QTimer(self, singleShot=True, interval=_PATIENCE)
+        self._patience.timeout.connect(self._grey_out)
+        session.design_changed.connect(self._expect_frame)
+        session.frame_changed.connect(self._take_frame)
+
+    @property
+    def _outdated(self) -> bool:
+        frame = self.session.frame
+        return bool(frame and frame.design is not self.session.design)
+
+    def _expect_frame(self) -> None:
+        if not self._patience.isActive():
+            self._patience.start()
+
+    def _take_frame(self) -> None:
+        self._patience.start()
+        for part in self._results:
+            part.setEnabled(True)
+
+    def _grey_out(self) -> None:
+        """Results of an earlier design must not pass for those of this one."""
+        if self._outdated:
+            self.stage.mark_outdated()
+            for part in self._results:
+                part.setEnabled(False)
 
     def _show_hint(self, tool: str) -> None:
         self.hint.setText(self.canvas.hint)

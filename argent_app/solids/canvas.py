@@ -18,7 +18,7 @@ from argent_app.workers import Lane, Ticket
 _HINTS = {
     "orbit": "Drag to turn, drag with the right button to pan, and use the wheel to zoom. "
     "Click to pin a probe.",
-    "support": "Click a hole or a flat face to hold it, and again to free it. Enter finishes.",
+    "support": "Click a hole or a flat face to hold it, or its tag to free it. Enter finishes.",
     "load": "Click a hole or a flat face to load it, and again to free it. Enter finishes.",
 }
 _CLICK = 4  # pixels that the mouse may move during one
@@ -79,6 +79,9 @@ class Canvas(QWidget):
 
     def visit(self, spot: HotSpot) -> None:
         """Move close to a hot spot, on a side from which nothing hides it."""
+        frame = self.session.frame
+        if frame and frame.plane and spot.point @ frame.plane[0] > frame.plane[1]:
+            self.session.show(flipped=not frame.display.flipped)
         side = clear_view(self.session.design.shape, spot.point, spot.normal)
         self._labels.visited = spot.point
         self.look(self.camera.facing(spot.point, side))
@@ -148,10 +151,14 @@ class Canvas(QWidget):
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         if self._dragged or event.button() != Qt.MouseButton.LeftButton:
             return
+        at, size = event.position(), self.panel_size
+        tagged = self._labels.support_at((at.x() % size[0], at.y()), self.camera, size)
         if self.tool == "orbit":
-            self._find(event.position(), self.session.pinning, self._pin)
+            self._find(at, self.session.pinning, self._pin)
+        elif self.tool == "support" and tagged is not None:
+            self.session.free_support(tagged)
         else:
-            self.session.toggle(self.tool, *self._ray(event.position())[1:])
+            self.session.toggle(self.tool, *self._ray(at)[1:])
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         at, size = event.position(), self.panel_size

@@ -1,10 +1,11 @@
 """Above the view: the deformed shape and the section plane."""
 
 from PySide6.QtCore import QSignalBlocker, Qt
-from PySide6.QtWidgets import QCheckBox, QHBoxLayout, QSlider, QWidget
+from PySide6.QtWidgets import QCheckBox, QHBoxLayout, QLabel, QSlider, QWidget
 
 from argent_app.panels.parts import NumberBox, chooser
 from argent_app.solids.session import SolidSession
+from argent_app.solids.skin import plane_of
 
 _STEPS = 200
 _VISIBLE = 0.06  # of the part's size: how far it seems to move at first
@@ -28,6 +29,9 @@ class Controls(QWidget):
         layout.setContentsMargins(0, 0, 0, 0)
         for part in (self.deformed, self.magnification, self.section, self.position, self.flipped):
             layout.addWidget(part)
+        self.level = QLabel()
+        self.level.setToolTip("The distance from the part's lowest point along that axis")
+        layout.insertWidget(4, self.level)
         layout.insertSpacing(2, 16)
         self.deformed.clicked.connect(self._deform)
         self.magnification.valueChanged.connect(self._magnify)
@@ -65,5 +69,12 @@ class Controls(QWidget):
         with QSignalBlocker(self.position):
             self.position.setValue(round(display.position * _STEPS))
         self.flipped.setChecked(display.flipped)
+        self.level.clear()
+        if (axis := display.section) is not None:
+            start, here = (
+                plane_of(self.session.design.shape, axis, p, False)[1]
+                for p in (0, display.position)
+            )
+            self.level.setText(f"{abs(here - start):.4g} {self.session.problem.length_unit}")
         for control in (self.position, self.flipped):
             control.setEnabled(display.section is not None)

@@ -6,7 +6,7 @@ from pathlib import Path
 from argent.geometry.shape import Choices
 from argent.geometry.solid import Solid
 from argent_app.design import Design
-from argent_app.display import Display
+from argent_app.display import Display, Kind
 
 #: Edges across the part: 2 mm each on GE's bracket.
 RESOLUTION = 100
@@ -19,6 +19,8 @@ class SolidDesign(Design):
     shape: Solid
     file: Path | None = None
     choices: Choices = field(default_factory=Choices)
+    #: Whether the user chose its supports or loaded faces.
+    picked: bool = False
 
     @property
     def lacks(self) -> list[str]:
@@ -40,3 +42,7 @@ class SolidDisplay(Display):
     marks: bool = True
     #: Show the plain part with its held and loaded faces coloured, as for picking them.
     picking: bool = False
+
+    @property
+    def kinds(self) -> tuple[Kind, ...]:
+        return ("prediction",) if self.picking else super().kinds

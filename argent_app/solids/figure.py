@@ -21,13 +21,12 @@ def write_picture(
 ) -> Iterator[Path]:
     ticket.progress(0.0, f"Writing {path.name}")
     assert frame.shown
-    sheet, display = Sheet(frame.shown, len(frame.panels)), frame.display
-    deformed = display.deformed and not frame.shown.envelope
+    sheet = Sheet(frame.shown, len(frame.panels))
     images = np.array_split(pixels, len(frame.panels), axis=1)
     for axes, image, (kind, panel) in zip(sheet.panels, images, frame.panels.items(), strict=True):
         axes.imshow(image)
         axes.set_axis_off()
-        axes.set_title(HEADINGS[kind] + f", deformed × {display.magnification:g}" * deformed)
+        axes.set_title(f"{HEADINGS[kind]}: {frame.design.name}", parse_math=False)
         sheet.add_key(axes, panel.title, panel.scale)
     with replacing(path) as draft:
         sheet.save(draft)

@@ -4,7 +4,7 @@ import time
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 import numpy as np
 from numpy.typing import NDArray
@@ -35,6 +35,7 @@ class Panel(NamedTuple):
     surface: Surface
     at_rest: Floats
     colours: NDArray[np.uint8]  # (vertex, RGBA)
+    yields: bool = False
 
     def point_on(self, start: Floats, direction: Floats) -> Floats | None:
         """The point of the part at rest that a ray meets."""
@@ -69,6 +70,8 @@ class Painter:
         self._answer: Answer | None = None
         self._seconds = 0.0
         self._lattice = lru_cache(1)(Solid.lattice)
+        clear = problems.solid_results(self.problem.name).clear_of_supports
+        self._clear = lru_cache(2)(lambda solid, surface: clear(solid, surface.vertices))
         #: By kind: the whole skin, and the one that is cut, each with what it was made from.
         self._skins: dict[tuple[Kind, bool], tuple[object, Skin]] = {}
         self._at_vertices: tuple[object, Floats] | None = None
@@ -185,10 +188,12 @@ class Painter:
                 continue
             colours = shared.paint(values[kind])
             beyond = (fields[kind][_STRESS] > strength) & display.yielding
+            if beyond.any():
+                beyond &= self._clear(cast(Solid, answer.shape), at_rest)
             colours[beyond] = YIELDING
-            yields = bool(beyond.any())
-            title = variable.title + f", pink above yield ({strength:g})" * yields
-            panels[kind] = Panel(title, shared, surface, at_rest.vertices, colours)
+            panels[kind] = Panel(
+                variable.title, shared, surface, at_rest.vertices, colours, bool(beyond.any())
+            )
         return panels
 
     def _errors(self, answer: Answer, truth: Answer) -> dict[str, dict[str, float]]:

@@ -4,6 +4,7 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPalette
 
+from argent import problems
 from argent.arrays import Floats
 from argent.geometry.solid import Solid
 from argent_app.display import Kind, variables
@@ -49,6 +50,14 @@ class Labels:
             ]
         return readings
 
+    def support_at(self, pixel: tuple[float, float], camera: Camera, size: Size) -> int | None:
+        """The support whose tag is there, counted from zero. Its own faces may be out of sight."""
+        for number, point in enumerate(self._supports[1]):
+            x, y = pixel - camera.to_pixels(point, size)
+            if 9 <= x <= 36 and -24 <= y <= -6:
+                return number
+        return None
+
     def draw(
         self, painter: QPainter, palette: QPalette, frame: SolidFrame, camera: Camera, size: Size
     ) -> None:
@@ -57,6 +66,7 @@ class Labels:
         painter.setPen(palette.text().color())
         area = QRectF(8, 0, size[0] * len(display.kinds) - 16, size[1] - 4)
         corner = Qt.AlignmentFlag.AlignBottom | Qt.AlignmentFlag.AlignRight
+        painter.fillRect(painter.boundingRect(area, corner, _caption(frame)), palette.base())
         painter.drawText(area, corner, _caption(frame))
         _draw_axes(painter, palette, camera, QPointF(40, size[1] - 40))
         if self._supports[0] is not solid:
@@ -97,7 +107,10 @@ def _caption(frame: SolidFrame) -> str:
         return ""
     parts = [f"{group.capitalize()}: {name}" for group, name in frame.answer.presets.items()]
     if frame.display.deformed and not frame.answer.envelope:
-        parts.append(f"deformed × {frame.display.magnification:g}")
+        parts.append(f"Deformed × {frame.display.magnification:g}")
+    if any(panel.yields for panel in frame.panels.values()):
+        strength = problems.solid_results(frame.answer.problem.name).strength(frame.answer.inputs)
+        parts.append(f"Pink: above the yield strength, {strength:g} MPa")
     return "    ".join(parts)
 
 

@@ -3,7 +3,7 @@
 import numpy as np
 import pyvista as pv
 from numpy.typing import NDArray
-from PySide6.QtGui import QColor, QImage
+from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QWidget
 from vtkmodules.vtkRenderingCore import vtkActor, vtkLight, vtkPolyDataMapper, vtkRenderer
 
@@ -65,11 +65,6 @@ class Scene(Panes):
         _, up, eye = camera.view
         distance = 12 * camera.size
         self.aim(camera.centre, eye * distance, up, panel[1] / camera.scale(panel), background)
-
-    def photograph(self) -> NDArray[np.uint8]:
-        image = self.grabFramebuffer().convertToFormat(QImage.Format.Format_RGBA8888)
-        pixels = np.frombuffer(image.constBits(), np.uint8).reshape(image.height(), -1, 4)
-        return pixels[..., :3].copy()
 
 
 def _actor(renderer: vtkRenderer, ink: str | None = None) -> vtkActor:

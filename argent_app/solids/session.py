@@ -1,11 +1,12 @@
 """The state of a solid part, and all that can be done to it."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Any, cast
 
+import numpy as np
 from PySide6.QtCore import Signal
 
 from argent import problems
@@ -52,6 +53,18 @@ class SolidSession(Session):
     def design(self) -> SolidDesign:
         return cast(SolidDesign, self.history.current)
 
+    @property
+    def unsaved(self) -> str:
+        advice = "Details has them as points, for --support and --load-on."
+        return (
+            f"The supports and load that you picked are in no file. {advice}" * self.design.picked
+        )
+
+    @property
+    def exportable(self) -> bool:
+        frame = self.frame
+        return bool(frame and frame.answer and frame.design is self.design)
+
     # Changing the design
 
     def set_input(self, name: str, value: float, live: bool = False) -> None:
@@ -83,6 +96,10 @@ class SolidSession(Session):
         def take(solid: Solid) -> None:
             names = {example: name for name, example in self.shapes.EXAMPLES.items()}
             design = self._design_with(names.get(values, "Parametric part"), solid)
+            if self.design.picked:
+                self.announced.emit(
+                    "The new part has GE's supports and load. Undo brings yours back."
+                )
             change = self._become if self.design.parameters else self._replace
             change(replace(design, parameters=values), self._sliding)
 
@@ -95,20 +112,35 @@ class SolidSession(Session):
 
     def toggle(self, kind: str, start: Floats, direction: Floats) -> None:
         """Make the hole or face that a ray meets a "support" or a "load", or free it."""
-        if self.opening.busy:
-            return
+
+        def hit(solid: Solid) -> Floats | None:
+            (distance,), (face,) = solid.surface.first_hits(start, direction[None])
+            return start + distance * direction if face >= 0 else None
+
+        self._pick(kind, hit)
+
+    def free_support(self, number: int) -> None:
+        held = [f for name, f in self.design.shape.regions.items() if name.startswith("support")]
+        if faces := held[number : number + 1]:
+            self._pick("support", lambda solid: solid.surface.part(faces[0]).spread(1)[0][0])
+
+    def _pick(self, kind: str, where: Callable[[Solid], Floats | None]) -> None:
         solid = self.design.shape
 
         def pick(ticket: Ticket) -> Iterator[Solid]:
-            (distance,), (face,) = solid.surface.first_hits(start, direction[None])
-            if face >= 0:
-                yield self.shapes.toggled(solid, kind, start + distance * direction)
+            if (point := where(solid)) is not None:
+                yield self.shapes.toggled(solid, kind, point)
 
-        def take(picked: Solid) -> None:
+        def take(changed: Solid) -> None:
             if self.design.shape is solid:
-                self._become(replace(self.design, shape=picked), False)
+                self._become(replace(self.design, shape=changed, picked=True), False)
 
-        self.opening.submit(pick, take)
+        if not self.opening.busy:
+            self.opening.submit(pick, take)
+
+    def _replace(self, design: Design, live: bool = False) -> None:
+        self.display = replace(self.display, deformed=False, section=None)
+        super()._replace(design, live)
 
     def _design_with(self, name: str, solid: Solid, **more: Any) -> SolidDesign:
         """The material stays, and a preset load turns with the new part's pose."""
@@ -142,13 +174,10 @@ class SolidSession(Session):
             self.refresh()
 
     def verify(self, then: Mode = "all") -> None:
-        if self._complete():
-            super().verify(then)
-
-    def _complete(self) -> bool:
         if lacks := self.design.lacks:
             self.complained.emit(f"the part has no {' and no '.join(lacks)} yet. Pick them first.")
-        return not lacks
+        else:
+            super().verify(then)
 
     # Files
 
@@ -160,15 +189,18 @@ class SolidSession(Session):
                 self.asked.emit(found, path, choices)
                 return
             solid = found.options["part"] if isinstance(found, Question) else found
-            self._replace(self._design_with(path.name, solid, file=path, choices=choices))
+            old = self.design
+            same = old.file == path and np.array_equal(old.shape.surface.faces, solid.surface.faces)
+            if picked := old.picked and same and choices != old.choices:  # only its unit is new
+                solid = self.shapes.with_regions(solid, old.shape.regions)
+            design = self._design_with(path.name, solid, file=path, choices=choices)
+            self._replace(replace(design, picked=picked))
 
         self.opening.submit(partial(jobs.read_shape, self.problem, path, choices), take)
 
     def export(self, path: Path) -> None:
         frame = self.frame
-        if not self._complete():
-            return
-        if not (frame and frame.answer and frame.design is self.design):
+        if not (self.exportable and frame and frame.answer):
             self.complained.emit("there is no prediction to export yet.")
         elif path.suffix.lower() == ".png" and self.photograph:
             self._export(partial(write_picture, frame, self.photograph(), path))

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from functools import partial
+from itertools import count
 from typing import Any
 
 from PySide6.QtCore import Qt
@@ -93,6 +94,8 @@ class Group(QWidget):
             step = float(f"{(item.usual[1] - item.usual[0]) / 100:.0e}")
             box = self.boxes[name] = NumberBox(*item.allowed, step)
             box.setMinimumWidth(1)
+            box.setStyleSheet(":disabled { color: transparent }")  # an envelope has no one value
+            box.setToolTip(f"{item.label}, from {item.allowed[0]:g} to {item.allowed[1]:g}")
             box.setAccessibleName(item.label)
             box.valueChanged.connect(partial(session.set_input, name))
 
@@ -157,14 +160,19 @@ class Source(QWidget):
         layout.addWidget(self.text)
         layout.addStretch()
         session.design_changed.connect(self._show)
-        session.opening.failed.connect(self._show)
+        session.opening.busy_changed.connect(self._show_at_rest)
         self._show()
 
     def _read_in_unit(self) -> None:
-        self._read_again(unit=self.unit.currentData())
+        if self.unit.currentData() != self.session.design.choices.unit:
+            self._read_again(unit=self.unit.currentData())
+
+    def _show_at_rest(self, busy: bool) -> None:
+        if not busy:
+            self._show()
 
     def _pick_body(self) -> None:
-        self._read_again(body=None)
+        self._read_again(body="?")
 
     def _read_again(self, **change: Any) -> None:
         design = self.session.design
@@ -176,7 +184,17 @@ class Source(QWidget):
         low, high = design.shape.bounds
         sides = " × ".join(f"{side:.4g}" for side in high - low)
         facts = f"{sides} {unit}, {len(design.shape.surface.faces):,} triangles."
-        self.text.setText("\n".join([facts, *design.shape.notes]))
+        self.text.setText("\n".join([facts, *map(_listed, design.shape.notes)]))
         self.unit.setVisible(design.file is not None)
         self.unit.setCurrentIndex(max(self.unit.findData(design.choices.unit), 0))
-        self.body.setVisible(design.choices.body is not None)
+        fused = any(note.startswith("Fused") for note in design.shape.notes)
+        self.body.setVisible(fused or design.choices.body is not None)
+
+
+def _listed(note: str) -> str:
+    """A note of where the part is held or loaded, with a line for each place."""
+    verb, _, places = note.removesuffix(".").partition(" at ")
+    if verb not in ("Held", "Loaded"):
+        return note
+    tags = (f"S{number}" if verb == "Held" else "Load" for number in count(1))
+    return "\n".join(f"{tag} at {at}" for tag, at in zip(tags, places.split(" and "), strict=False))

@@ -105,10 +105,12 @@ class Reactions(Listed):
             if reactions
             else "Press Verify to get the force at each support from the solver."
         )
-        self.fill(
-            [
-                (f"S{number}", load, *(f"{f:.5g}" for f in (*force, np.linalg.norm(force))))
-                for load, forces in reactions.items()
-                for number, force in enumerate(forces, start=1)
-            ]
-        )
+        rows = []
+        for load, forces in reactions.items():
+            # The solver balances them to about a ten-thousandth, and more digits would be noise.
+            digits = 3 - int(np.floor(np.log10(np.abs(forces).max() or 1)))
+            names = [*(f"S{number}" for number in range(1, len(forces) + 1)), "Sum"]
+            for name, force in zip(names, [*forces, forces.sum(axis=0)], strict=True):
+                values = np.append(force, np.linalg.norm(force)).round(digits) + 0.0
+                rows.append((name, load, *(f"{value:.7g}" for value in values)))
+        self.fill(rows)

@@ -3,6 +3,11 @@
 from dataclasses import replace
 from pathlib import Path
 
+import numpy as np
+from numpy.typing import NDArray
+from PySide6.QtGui import QImage
+from PySide6.QtWidgets import QWidget
+
 from argent.errors import Question
 from argent.geometry.shape import Choices
 from argent_app import dialogs
@@ -46,7 +51,14 @@ class SolidWorkspace(Workspace):
         super().__init__(session, self.setup, self.view_bar, Stage(session, Scene, Canvas), tabs)
         self.hot_spots.visited.connect(self.canvas.visit)
         session.asked.connect(self._ask)
-        session.photograph = self.stage.scene.photograph
+        session.photograph = self._photograph
+
+    def _photograph(self) -> NDArray[np.uint8]:
+        """With what is written over the part, but without the banners."""
+        image = self.stage.scene.grabFramebuffer().convertToFormat(QImage.Format.Format_RGBA8888)
+        self.canvas.render(image, renderFlags=QWidget.RenderFlag(0))
+        pixels = np.frombuffer(image.constBits(), np.uint8).reshape(image.height(), -1, 4)
+        return pixels[..., :3].copy()
 
     def _ask(self, question: Question, path: Path, choices: Choices) -> None:
         def read(answer: str) -> None:

@@ -39,7 +39,7 @@ class ColourBar(QWidget):
                 if -1e-9 <= (share := (value - scale.low) / (scale.high - scale.low)) <= 1 + 1e-9:
                     x, y = bar.left() + share * width, bar.bottom()
                     painter.drawLine(QPointF(x, y), QPointF(x, y + 3))
-                    text = f"{round(value, 14) + 0.0:.3g}"
+                    text = f"{round(value, 14) + 0.0:.5g}"
                     painter.drawText(QRectF(x - 40, y + 4, 80, line), centred, text)
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             painter.setPen(Qt.PenStyle.NoPen)

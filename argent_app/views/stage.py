@@ -88,6 +88,11 @@ class Stage(QWidget):
         self._look()
         self.canvas.update()
 
+    def mark_outdated(self) -> None:
+        """Until the next frame."""
+        for heading in self.headings:
+            heading.setText("Out of date")
+
     def _show_complaint(self, text: str) -> None:
         # A file's name keeps its own letter case.
         named = ": " in text and " " not in text.partition(": ")[0].rpartition(".")[2]

@@ -8,11 +8,13 @@ import pyvista as pv
 import trimesh
 from manifold3d import Manifold
 from matplotlib.image import imread
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QPoint, QPointF, Qt
+from PySide6.QtGui import QWheelEvent
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QInputDialog
+from PySide6.QtWidgets import QApplication, QInputDialog
 from scipy.spatial.transform import Rotation
 
+from argent.geometry.shape import Choices
 from argent.geometry.solid import from_manifold
 from argent.problems.bracket import shapes
 from argent_app.solids.frames import YIELDING
@@ -58,7 +60,7 @@ def test_a_dropped_part_turns_the_window_to_it_and_the_drawing_is_kept(user, tmp
     assert frame.answer.presets == {"load": "vertical", "material": "Ti-6Al-4V"}
     np.testing.assert_allclose(frame.loads[0][0], 35_585.77 * turn[2], atol=20)
     assert user.setup.source.isVisible()
-    assert "read in in" in user.setup.source.text.text()
+    assert "taken as inches" in user.setup.source.text.text()
     assert not user.window.commands["polygon"].isVisible()
 
     user.choose(user.window.problems, "cavity")
@@ -157,6 +159,11 @@ def test_another_part_asks_for_its_body_unit_and_faces_and_verifies(engineer, tm
     assert engineer.wait().answer.trust.level == "low"
     assert engineer.session.design.shape.notes[-2:] == ("Held at 0,10,10.", "Loaded at 50,10,20.")
 
+    assert "in no file" in engineer.session.unsaved
+    for unit, far in (("mm", "5,1,2"), ("cm", "50,10,20")):  # the picks outlast a change of unit
+        engineer.session.open_shape(tmp_path / "<b>bar.stl", Choices(unit, "1"))
+        assert engineer.wait().design.shape.notes[-1] == f"Loaded at {far}."
+
     engineer.press("verify")
     engineer.type(engineer.setup.groups["load"].boxes["Fz"], "-1000")  # does not stop the solver
     frame = engineer.wait()
@@ -177,3 +184,25 @@ def test_a_broken_file_is_a_message_and_never_a_picture(user, tmp_path):
     (tmp_path / "empty.stl").write_text("solid nothing\nendsolid nothing\n")
     assert user.drop(tmp_path / "empty.stl").design.name == "Ribbed"
     assert "no triangle" in user.complaint
+
+
+def test_results_that_lag_behind_are_marked_and_a_passing_wheel_changes_nothing(engineer):
+    design, slider = engineer.session.design, engineer.setup.family.dials["rib"].slider
+    at, still = QPointF(5, 5), (Qt.MouseButton.NoButton, Qt.KeyboardModifier.NoModifier)
+    wheel = QWheelEvent(
+        at, at, QPoint(), QPoint(0, 120), *still, Qt.ScrollPhase.NoScrollPhase, False
+    )
+    QApplication.sendEvent(slider, wheel)
+    assert engineer.wait().design is design
+
+    engineer.session.set_input("Fy", 1000)
+    engineer.session.painting.cancel()
+    engineer.qtbot.waitUntil(lambda: not engineer.findings.isEnabled())
+    assert engineer.stage.headings[0].text() == "Out of date"
+    engineer.keys("S")
+    engineer.wait()
+    tag = engineer.canvas.pixel_of(np.array([0, 0, 3.925])).toPoint() + QPoint(20, -15)
+    QTest.mouseClick(engineer.canvas, Qt.MouseButton.LeftButton, pos=tag)
+    assert engineer.wait().design.shape.notes[0].startswith("Held at 52.047")
+    assert engineer.findings.isEnabled()
+    assert not engineer.window.commands["export"].isEnabled()

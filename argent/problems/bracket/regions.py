@@ -1,6 +1,6 @@
 """A part's supports and loaded faces: GE's, or the holes and flat faces that the user picks."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -33,19 +33,21 @@ def assigned(solid: Solid, supports: Sequence[Integers], loaded: Sequence[Intege
     return replace(solid, regions=regions, notes=tuple(notes))
 
 
+def with_regions(solid: Solid, regions: Mapping[str, Integers]) -> Solid:
+    held, loaded = (
+        [faces for name, faces in regions.items() if name.startswith(kind)]
+        for kind in ("support", "load")
+    )
+    return assigned(solid, held, loaded)
+
+
 def toggled(solid: Solid, kind: str, point: Floats) -> Solid:
     """Make the hole or flat face at a point of the surface a "support" or a "load", or free it."""
     face = solid.surface.nearest(point)[1][0]
-    kept: dict[str, list[Integers]] = {"support": [], "load": []}
-    was = None
-    for name, faces in solid.regions.items():
-        if face in faces:
-            was = name.partition("_")[0]
-        else:
-            kept[name.partition("_")[0]].append(faces)
-    if was != kind:
-        kept[kind].append(faces_at(solid.surface, find_bores(solid.surface), point))
-    return assigned(solid, kept["support"], kept["load"])
+    kept = {name: faces for name, faces in solid.regions.items() if face not in faces}
+    if not any(name.startswith(kind) for name in solid.regions.keys() - kept.keys()):
+        kept[f"{kind}_new"] = faces_at(solid.surface, find_bores(solid.surface), point)
+    return with_regions(solid, kept)
 
 
 def point_in(text: str) -> Floats:

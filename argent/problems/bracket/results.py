@@ -6,7 +6,7 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from argent.arrays import Floats, Inputs, Sampler
+from argent.arrays import Flags, Floats, Inputs, Sampler
 from argent.data.solution import Solution
 from argent.geometry.solid import Solid
 from argent.problems.bracket.stress import lengths, load_of, principal, superposed, von_mises
@@ -45,6 +45,10 @@ def quantities(solid: Solid, inputs: Inputs, targets: Sampler) -> dict[str, floa
 
 def strength(inputs: Inputs) -> float:
     return float(inputs["yield"])
+
+
+def clear_of_supports(solid: Solid, points: Floats) -> Flags:
+    return solid.region("support").nearest(points)[0] > CLEARANCE * solid.size
 
 
 def load(inputs: Inputs) -> Floats:
@@ -99,7 +103,7 @@ class _Survey:
         cubes = cubes[np.unique(cubes @ (1, 1e5, 1e10), return_index=True)[1]]
         self._centres, faces = surface.closest_points(solid.middle + cubes @ grid.T)
         self.skin, self.normals = self._centres.astype(np.float32), surface.normals[faces]
-        self.clear = solid.region("support").nearest(self._centres)[0] > CLEARANCE * solid.size
+        self.clear = clear_of_supports(solid, self._centres)
         # Displacement peaks at the part's outer corners, which points spread by area miss.
         some = surface.vertices[:: len(surface.vertices) // 20_000 + 1]
         corners = some[np.unique((_ball(_CORNERS // 4) @ some.T).argmax(axis=1))]

@@ -21,7 +21,7 @@ from argent.reading import reading
 SUFFIXES = solid_files.SUFFIXES
 FAMILIES = {"ribbed": (lambda rng: parametric(*family.random_values(rng)), 1.0)}
 PARAMETERS, EXAMPLES = family.PARAMETERS, family.EXAMPLES
-from_arrays, toggled = Solid.from_arrays, regions.toggled
+from_arrays, toggled, with_regions = Solid.from_arrays, regions.toggled, regions.with_regions
 _LISTED = 12  # holes in a message
 
 
@@ -46,7 +46,9 @@ def read(source: str, choices: Choices | None = None) -> Solid:
         bores = find_bores(part.surface)
         match = match_pattern(bores, [UNITS[unit] for unit in ("mm", "cm", "m", "in")])
         unit, why = _unit(part, match, choices.unit)
-        scale, notes = UNITS[unit], (*part.notes, f"Lengths were read in {unit}, {why}.")
+        scale, notes = UNITS[unit], (*part.notes, f"The unit was taken as {_spoken(unit)}, {why}.")
+        if match and np.linalg.det(match.axes) < 0:
+            notes += ("The part is a mirror image of GE's, and the preset loads are mirrored too.",)
         surface = Surface(part.surface.vertices * scale, part.surface.faces)
         solid = Solid(surface, {}, match.axes if match else None, notes)
         if match:
@@ -54,6 +56,10 @@ def read(source: str, choices: Choices | None = None) -> Solid:
             solid = regions.assigned(solid, *usual)
         bores = [replace(b, centre=b.centre * scale, radius=b.radius * scale) for b in bores]
         return _held(solid, bores, choices)
+
+
+def _spoken(unit: str | None) -> str:
+    return "inches" if unit == "in" else str(unit)
 
 
 def _values(text: str) -> Sequence[float]:
@@ -69,10 +75,10 @@ def _values(text: str) -> Sequence[float]:
 
 
 def _unit(part: Part, match: Match | None, chosen: str | None) -> tuple[str, str]:
-    fitting = match and next(unit for unit in UNITS if UNITS[unit] == match.millimetres)
+    fitting = next((u for u in UNITS if match and UNITS[u] == match.millimetres), None)
     if chosen or part.unit:
         unit = unit_named(chosen or part.unit or "")
-        doubt = f", although GE's bolt pattern would fit in {fitting}" * (
+        doubt = f", although GE's bolt pattern would fit in {_spoken(fitting)}" * (
             fitting not in (None, unit)
         )
         return unit, ("as you chose" if chosen else "as the file declares") + doubt
