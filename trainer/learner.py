@@ -10,7 +10,7 @@ from torch import Tensor
 from argent.data.batch import Batch, take
 from argent.data.dataset import Table
 from argent.devices import has_bfloat16
-from argent.nn import Network
+from argent.nn import Network, Points
 from trainer.settings import Training
 
 _WARM_UP = 0.02  # of the run
@@ -32,8 +32,10 @@ class Learner:
         squares = (weight * (predicted - batch.target) ** 2).mean(dim=1)  # (batch, target)
         if self.training.loss == "mse":  # of z-scores, if the outputs are standardised
             return (squares / (1 if self.table.mixing else self.network.output_spread**2)).mean()
-        relative = (squares + 1e-16).sqrt() / batch.norms.clamp(min=1e-12)
-        return (relative**self.training.power).mean()
+        errors = (squares + 1e-16).sqrt()
+        if self.training.loss == "robust":
+            errors = errors + 2 * (weight * (predicted - batch.target).abs()).mean(dim=1)
+        return ((errors / batch.norms.clamp(min=1e-12)) ** self.training.power).mean()
 
     def step(self, number: int, fraction: float) -> float:
         """Take step `number`, at `fraction` of the run, and return its loss.
@@ -45,7 +47,13 @@ class Learner:
         cases, points = self.table.points.shape[:2]
         chosen = rng.choice(cases, min(training.cases, cases), replace=False)
         where = rng.integers(points, size=(len(chosen), training.queries))
-        loss = self._loss(take(self.table, chosen, where, self.device))
+        batch = take(self.table, chosen, where, self.device)
+        if training.tokens < 1:
+            count = batch.inside.shape[1]
+            seen = torch.from_numpy(rng.permutation(count)[: math.ceil(training.tokens * count)])
+            cloud = Points(*(part[:, seen] for part in batch.cloud))
+            batch = batch._replace(cloud=cloud, inside=batch.inside[:, seen])
+        loss = self._loss(batch)
         if math.isfinite(value := loss.item()):
             self.network.zero_grad()
             loss.backward()

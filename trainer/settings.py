@@ -26,11 +26,14 @@ class Training:
     weight_decay: float = 0.0
     #: "exponential" is × 0.99 every 200 steps. "linear" warms up, then falls to zero.
     schedule: Literal["exponential", "linear"] = "exponential"
-    loss: Literal["mse", "relative"] = "mse"
+    #: "robust" adds the mean absolute error to "relative", for fields with singular peaks.
+    loss: Literal["mse", "relative", "robust"] = "mse"
     #: Of each case's relative error. Below 1, a few cases with large errors steer the rest less.
     power: float = 1.0
     #: 0 weighs points by the area they stand for. Towards 1, the peaks where they crowd gain.
     focus: float = 0.0
+    #: The share of the cloud that a step sees. Less makes shapes harder to learn by heart.
+    tokens: float = 1.0
     standardise: bool = False
     mixed_precision: bool = False
     #: torch.compile, which needs a C++ compiler on a CPU.

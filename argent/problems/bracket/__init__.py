@@ -81,7 +81,14 @@ PRESET_CHANGES = {
         "training": {"queries": 5000, "standardise": True},
     },
     "fast": {
-        "architecture": {"width": 96, "hidden": 192},
-        "training": {"cases": 16, "queries": 512, "power": 1.0, "focus": 0.0},
+        "architecture": {"width": 96, "hidden": 192, "modulated": False, "rope_scales": [3.0]},
+        "training": {
+            "cases": 16,
+            "queries": 512,
+            "loss": "robust",
+            "power": 1.0,
+            "tokens": 0.125,
+            "focus": 0.0,
+        },
     },
 }

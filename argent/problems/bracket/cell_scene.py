@@ -25,7 +25,7 @@ from argent.trust import Trust
 #: twice as large. Stress is driven by the same two, and by its change a little way into the part.
 MIXING = ((6, 3), (18, 6))
 _SCALES = 5  # of the blurred shape, from one voxel to two cells
-_ROUGH, _VERY_ROUGH = 0.35, 0.6
+_ROUGH, _VERY_ROUGH = 0.2, 0.3  # of the softening, chosen on validation parts
 
 
 class CellScene(FramedScene):
@@ -79,10 +79,11 @@ class CellScene(FramedScene):
         stresses = prior[..., 3:], change[..., 3:], deeper
         drivers = torch.cat([prior[..., :3], change[..., :3], *stresses], dim=2)
 
-        size, *others = (torch.linalg.vector_norm(s / self._typical, dim=(1, 2)) for s in stresses)
+        size = torch.linalg.vector_norm(prior[..., 3:] / self._typical, dim=(1, 2))
         cell = self._fine.pieces.cell
         # The coarse solve's error repeats from cell to cell.
         phase = torch.tensor((points - finest.corner) * (2 * np.pi / cell), dtype=torch.float32)
+        # Nothing here is of the part as a whole, by which a network would learn parts by heart.
         features = [
             *blurred,
             *(_dyad(slope / (slope.norm(dim=1, keepdim=True) + 0.05)) for slope in inward),
@@ -90,8 +91,7 @@ class CellScene(FramedScene):
             *_nearness(*self._loaded.away_from(points))[:-1],
             phase.cos(),
             phase.sin(),
-            torch.stack([(size + 0.01).log(), *((s / (size + 1e-9)).tanh() for s in others)], 1),
-            torch.tensor([np.log(cell), self.softening]).float().expand(len(points), 2),
+            (size[:, None] + 0.01).log(),
         ]
         return Queries(torch.cat(features, dim=1), prior.flatten(1), drivers.flatten(1))
 

@@ -12,7 +12,7 @@ import pytetwild
 from argent.arrays import Flags, Floats, Integers
 from argent.errors import SolverError
 from argent.geometry.solid import Solid, as_manifold, from_manifold
-from argent.geometry.surface import Surface
+from argent.geometry.surface import Surface, groups
 
 # As shares of the part's size, which for GE's bracket is about 200 mm: the wanted edge, and how
 # far the mesh may lie from the surface. The latter sets the size in holes and fillets.
@@ -38,7 +38,7 @@ def tetrahedra(solid: Solid, refinement: float = 1.0) -> tuple[Floats, Integers]
             stop_energy=3,  # never reached: stopping on quality may leave the edges far too long
             num_threads=1,
         )
-    points, cells = _without_caps(points + middle, cells, surface, envelope)
+    points, cells = _tidied(points + middle, cells, surface, envelope)
     rng = np.random.default_rng(0)
     while len(flat := cells[_fullness(points, cells) < _FLAT]):
         # The solver copes with a sliver, but not with a cell of no volume at all.
@@ -107,18 +107,23 @@ def _fullness(points: Floats, cells: Integers) -> Floats:
     return np.abs(volumes(points, cells)) * 72**0.5 / longest_edges(points, cells) ** 3
 
 
-def _without_caps(
+def _tidied(
     points: Floats, cells: Integers, surface: Surface, envelope: float
 ) -> tuple[Floats, Integers]:
-    """fTetWild lays cells of no volume on flat faces. They can be peeled off."""
+    """fTetWild lays cells of no volume on flat faces. They are peeled off, and so are crumbs."""
     while True:
         outer = np.bincount(igl.boundary_facets(cells.astype(np.int64))[1], minlength=len(cells))
         caps = (_fullness(points, cells) < _FLAT) & (outer > 0)
         caps[caps] = surface.nearest(points[cells[caps]].mean(axis=1))[0] < envelope
         if not caps.any():
-            used, cells = np.unique(cells, return_inverse=True)
-            return points[used], cells.reshape(-1, 4)
+            break
         cells = cells[~caps]
+    # A crumb that hangs on by an edge or a corner would swing freely.
+    beside = igl.tet_tet_adjacency(cells.astype(np.int64))[0]
+    cell, side = np.nonzero(beside >= 0)
+    labels = groups(np.column_stack([cell, beside[cell, side]]), len(cells))
+    used, cells = np.unique(cells[labels == np.bincount(labels).argmax()], return_inverse=True)
+    return points[used], cells.reshape(-1, 4)
 
 
 def longest_edges(points: Floats, cells: Integers) -> Floats:
