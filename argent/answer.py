@@ -37,6 +37,8 @@ class Answer:
     free: frozenset[str] = frozenset()
     #: The derived fields that it cannot give.
     lacks: frozenset[str] = frozenset()
+    #: The factor on its hot spots' stress, which lowers its safety factor. The solver's is 1.
+    allowance: float = 1.0
     #: Whether fields and quantities are the worst of the problem's preset loads.
     envelope: bool = False
 
@@ -84,9 +86,10 @@ class Answer:
         """They do not depend on the points asked for. One that does not exist is NaN."""
         measure = problems.results(self.problem.name).quantities
         found = [measure(self.shape, inputs, self.targets) for inputs in self.cases.values()]
+        each = {q: [case[q.name] for case in found] for q in self.problem.quantities}
         return {
-            q.name: (min if q.lower_is_worse else max)(case[q.name] for case in found)
-            for q in self.problem.quantities
+            q.name: min(values) / self.allowance if q.lower_is_worse else max(values)
+            for q, values in each.items()
         }
 
     def fields_of(self, targets: Floats, derived: Sequence[str] = ()) -> dict[str, Floats]:

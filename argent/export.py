@@ -38,6 +38,7 @@ def summary(answer: Answer) -> dict[str, Any]:
         "notes": list(answer.shape.notes),
     }
     if problem.dimension == 3:
+        facts["hot_spot_allowance"] = answer.allowance
         facts["hot_spots"] = [
             {"point": spot.point.tolist(), "stress": spot.stress, "load": load}
             for load, spot in hot_spots(answer)

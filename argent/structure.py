@@ -15,7 +15,7 @@ def hot_spots(answer: Answer) -> list[tuple[str, HotSpot]]:
     solid, find = answer.shape, problems.solid_results(answer.problem.name).hot_spots
     assert isinstance(solid, Solid)
     found = [
-        (load, spot)
+        (load, spot._replace(stress=spot.stress * answer.allowance))
         for load, inputs in answer.cases.items()
         for spot in find(solid, inputs, answer.targets)
     ]

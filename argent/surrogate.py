@@ -85,7 +85,15 @@ class Surrogate:
         trust = assess(self.checkpoint.ranges, checked, measures, labels, scene.doubt)
         targets = partial(self._in_chunks, in_chunk)
         answer = Answer(
-            self.problem, shape, checked, targets, trust, scene, scene.free, scene.lacks
+            self.problem,
+            shape,
+            checked,
+            targets,
+            trust,
+            scene,
+            scene.free,
+            scene.lacks,
+            scene.allowance,
         )
         return answer.enveloped() if envelope else answer
 

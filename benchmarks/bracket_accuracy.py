@@ -1,12 +1,10 @@
-"""Bracket models and the coarse solve alone against the solver, on a data set's held-out files.
+"""A bracket model and its coarse solve alone against the solver, on a data set's held-out files.
 
-Each design's figure is the mean over GE's four loads, or over the three forces with --forces,
-which a model of the paper's form needs.
+Each design's errors are the mean over GE's four loads.
 """
 
 import argparse
 from collections import defaultdict
-from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
@@ -20,19 +18,12 @@ from argent.data.dataset import DataSet
 from argent.geometry.solid import Solid
 from argent.problems.bracket import LOADS, PROBLEM
 from argent.problems.bracket.cell_scene import CellScene
+from argent.problems.bracket.results import fields
 from argent.problems.description import APART
 from argent.structure import hot_spots
-from argent.surrogate import Surrogate
 
-COARSE = "coarse solve alone"
+MODEL, COARSE = "model", "coarse solve alone"
 MEASURES = ("Displacement L2", "von Mises L2", "MAE / mean", "99th percentile")
-
-
-def under_each(model: Surrogate, solid: Solid, loads: list[str]) -> Iterator[Answer]:
-    answer = None
-    for load in loads:
-        inputs = PROBLEM.checked_inputs({"load": load}, solid.axes)
-        yield (answer := (answer and answer.under(inputs)) or model.encode(solid, inputs))
 
 
 def uncorrected(answers: list[Answer]) -> list[Answer]:
@@ -45,11 +36,16 @@ def uncorrected(answers: list[Answer]) -> list[Answer]:
     return [replace(answer, targets=targets) for answer in answers]
 
 
-def errors(answer: Answer, truth: Answer) -> list[float]:
-    points = truth_points(truth)
-    ours, true = (
-        np.column_stack(list(a.fields_of(a.targets(points)).values())) for a in (answer, truth)
+def errors(answers: list[Answer], truths: list[Answer]) -> Floats:
+    points = truth_points(truths[0])
+    targets = answers[0].targets(points), truths[0].targets(points)
+    return np.asarray(
+        np.mean([_errors(a, t, *targets) for a, t in zip(answers, truths, strict=True)], axis=0)
     )
+
+
+def _errors(answer: Answer, truth: Answer, predicted: Floats, solved: Floats) -> list[float]:
+    ours, true = (fields(targets, truth.inputs) for targets in (predicted, solved))
     miss, norm = ours - true, np.linalg.norm
     percentiles = answer.quantities["von_mises_p99"] / truth.quantities["von_mises_p99"]
     return [
@@ -71,22 +67,21 @@ def safety(answer: Answer, truth: Answer) -> tuple[float, bool]:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
-    parser.add_argument("models", nargs="*", default=["bracket"], help="a fast one first")
+    parser.add_argument("model", nargs="?", default="bracket")
     parser.add_argument("--split", default="test")
-    parser.add_argument("--forces", action="store_true")
     options = parser.parse_args()
-    models = {name: argent.load(name, "cpu") for name in options.models}
-    loads = list(LOADS)[: 3 if options.forces else 4]
+    model, loads = argent.load(options.model, "cpu"), list(LOADS)
     found, factors, levels = defaultdict(list), defaultdict(list), []
     with DataSet(options.data) as data:
         for row in np.flatnonzero((data.splits == options.split) & (data.families == "files")):
             case = data.case(int(row))
             solid = Solid.from_arrays(case.shape)
-            answers = {name: list(under_each(m, solid, loads)) for name, m in models.items()}
-            first = answers[options.models[0]]
+            answer = model.encode(solid)
+            cases = answer.enveloped().cases.values()
+            first = [replace(answer, inputs=inputs) for inputs in cases]
             truths = [reference(PROBLEM, solid, a.inputs, case.solution) for a in first]
-            for name, each in (answers | {COARSE: uncorrected(first)}).items():
-                found[name].append(np.mean(list(map(errors, each, truths)), axis=0))
+            for name, each in ((MODEL, first), (COARSE, uncorrected(first))):
+                found[name].append(errors(each, truths))
             pairs = zip(
                 [*first, first[0].enveloped()], [*truths, truths[0].enveloped()], strict=True
             )
@@ -96,7 +91,7 @@ def main() -> None:
             ratios = (f"{f[-1][0]:.2f}{' ' if f[-1][1] else '?'}" for f in factors.values())
             print(
                 data.names[row],
-                found[options.models[0]][-1].round(3),
+                found[MODEL][-1].round(3),
                 *ratios,
                 levels[-1],
                 flush=True,

@@ -14,7 +14,7 @@ ENVELOPE = "envelope"
 #: The name of a load or material that is no preset.
 CUSTOM = "custom"
 #: So many hot spots are listed, each about this share of a part's size from the others, or more.
-SPOTS, APART = 10, 0.05
+SPOTS, APART = 15, 0.05
 
 
 @dataclass(frozen=True)

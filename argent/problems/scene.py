@@ -35,6 +35,8 @@ class Scene(ABC):
     free: frozenset[str] = frozenset()
     #: The problem's derived fields that its outputs cannot give.
     lacks: frozenset[str] = frozenset()
+    #: The factor by which a hot spot's stress is raised, for a model smooths peaks.
+    allowance: float = 1.0
 
     @property
     def doubt(self) -> Trust | None:

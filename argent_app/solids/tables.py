@@ -79,10 +79,12 @@ class HotSpots(Listed):
             self.table.clearSelection()
         self.spots = spots
         self.fill(rows)
+        allowance = frame.answer.allowance - 1 if frame.answer else 0
         radius = code.RADIUS * frame.design.shape.size
         self.text.setText(
             f"Von Mises stress averaged within {radius:.2g} mm, away from the supports. "
-            "Click a row to look at it."
+            + f"The model's is raised by {allowance:.0%}, to be safe. " * (allowance > 0)
+            + "Click a row to look at it."
         )
 
     def _visit(self) -> None:

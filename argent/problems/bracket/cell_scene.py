@@ -30,6 +30,7 @@ _ROUGH, _VERY_ROUGH = 0.2, 0.3  # of the softening, chosen on validation parts
 
 class CellScene(FramedScene):
     free = PROBLEM.exact_inputs
+    allowance = 1.07  # with which nine in ten validation cases reach the solver's peak
 
     def __init__(self, solid: Solid, inputs: Inputs, cloud: Floats, near: object = None) -> None:
         self.frame, self._known = Frame.of(solid), solid.axes is not None
