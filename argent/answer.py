@@ -170,6 +170,7 @@ def reference(problem: Problem, shape: Shape, inputs: Inputs, solution: Solution
         if np.min(inputs[i.name]) < i.usual[0] or np.max(inputs[i.name]) > i.usual[1]
     )
     trust = Trust("medium", untested) if untested else Trust("high", ("The solver converged.",))
+    trust = Trust("low", shape.flaws) if shape.flaws else trust
     return Answer(problem, shape, inputs, solution, trust, free=problem.exact_inputs)
 
 

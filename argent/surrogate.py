@@ -22,7 +22,7 @@ from argent.nn.folded import fold
 from argent.nn.mixing import corrected
 from argent.problems.scene import Scene
 from argent.threads import one_thread
-from argent.trust import assess
+from argent.trust import Trust, assess
 
 _WORTH_A_THREAD = 1500  # points
 _MOST_WORKERS = 8  # more would wait for Python's lock
@@ -82,7 +82,8 @@ class Surrogate:
             scene = features.scene(shape, checked, self.checkpoint.cloud, near and near.scene)
             in_chunk = self._sampler(scene)
         measures, labels = self._code.measures(shape), self._code.MEASURE_LABELS
-        trust = assess(self.checkpoint.ranges, checked, measures, labels, scene.doubt)
+        doubt = Trust("low", shape.flaws) if shape.flaws else scene.doubt
+        trust = assess(self.checkpoint.ranges, checked, measures, labels, doubt)
         targets = partial(self._in_chunks, in_chunk)
         answer = Answer(
             self.problem,

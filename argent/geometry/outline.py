@@ -62,6 +62,10 @@ class Outline:
     def _with_boundary(self) -> shapely.Geometry:
         return self.polygon.buffer(self.tolerance, join_style="mitre")
 
+    @property
+    def flaws(self) -> tuple[str, ...]:
+        return ()
+
     def contains(self, points: Floats) -> Flags:
         # A prepared geometry builds its index on first use, so threads must not share one.
         domain = shapely.from_wkb(self._with_boundary.wkb)

@@ -33,6 +33,10 @@ class Shape(Protocol):
     def notes(self) -> tuple[str, ...]:
         """What was assumed or changed on the way from the file."""
 
+    @property
+    def flaws(self) -> tuple[str, ...]:
+        """What of it neither a model nor the solver can resolve."""
+
     def contains(self, points: Floats) -> Flags:
         """Which points lie in the domain. The boundary belongs to it."""
 

@@ -14,6 +14,7 @@ from argent.errors import InputError
 from argent.geometry.surface import Surface
 
 MAX_RESOLUTION = 1024
+_SLIT, _PROBES = 1e-3, 10_000  # the mesher may close a gap of this share of the part's size
 _DENSE = 300_000  # triangles, above which a surface is thinned before it is shown
 _ON_SURFACE = 1e-5  # of the part's size: what single precision and six digits keep
 
@@ -51,6 +52,21 @@ class Solid:
     def size(self) -> float:
         """The diameter of the ball about `middle` that holds the part. No pose changes it."""
         return 2 * float(np.linalg.norm(self.surface.vertices - self.middle, axis=1).max())
+
+    @cached_property
+    def flaws(self) -> tuple[str, ...]:
+        points, faces = self.surface.spread(_PROBES)
+        normals = self.surface.normals[faces]
+        gaps, hit = self.surface.first_hits(points + 1e-7 * self.size * normals, normals)
+        facing = (hit >= 0) & ((normals * self.surface.normals[hit]).sum(axis=1) < -0.98)
+        slit = points[facing & (gaps < _SLIT * self.size)]
+        if len(slit) < 0.002 * _PROBES:
+            return ()
+        place = ",".join(f"{value:.4g}" for value in slit[len(slit) // 2])
+        return (
+            f"It has a slit under {_SLIT * self.size:.2g} mm wide, near {place}, which is taken as "
+            "welded shut. Widen it, or close it in CAD.",
+        )
 
     def contains(self, points: Floats) -> Flags:
         inside = self.surface.encloses(points)

@@ -89,7 +89,7 @@ def test_info_describes_problems_models_and_data_sets(call, data_set):
         (["predict", "cavity", SHAPE, "--out", "a.xls"], "cannot be written"),
         (["predict", "cavity", SHAPE, "--device", "tpu"], "no device 'tpu'"),
         (["predict", "cavity", "missing.dxf"], "missing.dxf: there is no such file"),
-        (["predict", "wing", SHAPE], "shipped models are: cavity"),
+        (["predict", "wing", SHAPE], "shipped models are: bracket, cavity"),
         (["solve", "wing", SHAPE], "no problem named 'wing'"),
     ],
 )

@@ -13,9 +13,10 @@ from manifold3d import Manifold
 from scipy.spatial.transform import Rotation
 
 import argent
+from argent.answer import reference
 from argent.card import card
 from argent.export import export, summary
-from argent.geometry.solid import as_manifold, from_manifold
+from argent.geometry.solid import Solid, as_manifold, from_manifold
 from argent.problems.bracket import FORCES, LOADS, MOMENTS, PROBLEM, shapes
 from argent.shipped import asset
 
@@ -180,3 +181,10 @@ def test_a_picked_face_is_named_by_a_point_that_picks_it_again(answer):
     again = shapes.read("bracket:ribbed", shapes.Choices(supports=picks))
     assert len(picks) == 4
     assert all(np.array_equal(again.regions[name], f) for name, f in solid.regions.items())
+
+
+def test_a_slit_that_the_mesher_would_weld_gives_the_solver_low_trust(answer):
+    fork = Manifold.cube((100, 10, 10)) - Manifold.cube((100, 10, 0.02)).translate((20, 0, 5))
+    trust = reference(PROBLEM, Solid(from_manifold(fork)), answer.inputs, None).trust
+    assert (trust.level, "slit" in trust.reasons[0]) == ("low", True)
+    assert answer.shape.flaws == ()

@@ -135,7 +135,7 @@ def test_in_an_assembly_the_user_picks_the_body(folder, bracket):
     def with_block(z):
         return bracket() + trimesh.creation.box((20, 20, 20)).apply_translation((40, -75, z))
 
-    with pytest.raises(InputError, match=r"2 bodies \(1: 105 × 175 × 62; 2: 20 × 20 × 20\)"):
+    with pytest.raises(InputError, match=r"2 bodies.*1: 105 × 175 × 62; 2: 20 × 20 × 20"):
         opened(folder, with_block(50))
     with pytest.raises(InputError, match="2 disconnected pieces"):
         opened(folder, with_block(50), body="all")
