@@ -1,5 +1,6 @@
 """A folder of shape files, as `generate --geometries` reads it."""
 
+import glob
 import hashlib
 import tomllib
 from collections.abc import Mapping
@@ -51,8 +52,7 @@ def credit_in(folder: Path) -> str:
 
 def choices_for(shape: Path) -> Choices:
     """What a TOML file of the same name says of a solid, by the names of the command's options."""
-    path = shape.with_suffix(".toml")
-    if not path.exists():
+    if not (path := next(shape.parent.glob(f"{glob.escape(shape.stem)}.[tT][oO][mM][lL]"), None)):
         return Choices()
     with reading(path, 1):
         try:
