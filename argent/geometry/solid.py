@@ -43,10 +43,13 @@ class Solid:
     def middle(self) -> Floats:
         return self.surface.middle
 
+    def faces_of(self, prefix: str) -> list[Integers]:
+        """The faces of each region whose name starts so."""
+        return [faces for name, faces in self.regions.items() if name.startswith(prefix)]
+
     def region(self, prefix: str) -> Surface:
-        """The faces of all regions whose names start so."""
-        chosen = [faces for name, faces in self.regions.items() if name.startswith(prefix)]
-        return self.surface.part(np.unique(np.concatenate(chosen)))
+        """Those regions as one surface."""
+        return self.surface.part(np.unique(np.concatenate(self.faces_of(prefix))))
 
     @cached_property
     def size(self) -> float:

@@ -25,8 +25,7 @@ class SolidDesign(Design):
     @property
     def lacks(self) -> list[str]:
         """The kinds of region that the user has yet to pick."""
-        kinds = {name.partition("_")[0] for name in self.shape.regions}
-        return [kind for kind in ("support", "load") if kind not in kinds]
+        return [kind for kind in ("support", "load") if not self.shape.faces_of(kind)]
 
 
 @dataclass(frozen=True)

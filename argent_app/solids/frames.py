@@ -126,7 +126,6 @@ class Painter:
         frame = replace(frame, answer=answer, panels=panels, count=count, seconds=seconds)
         if fresh:
             yield frame
-        design.shape.surface.nearest(design.shape.middle)  # builds the tree that labels ask
         sources |= {"reference": truth} if truth else {}
         for source in sources.values():
             progress(1.0, "")

@@ -13,7 +13,7 @@ _CONES = 8  # on each region
 def cones(solid: Solid, kind: str) -> pv.PolyData:
     """Small cones that press on the regions of one kind."""
     parts = []
-    for faces in (faces for name, faces in solid.regions.items() if name.startswith(kind)):
+    for faces in solid.faces_of(kind):
         region = solid.surface.part(faces)
         points, on = region.spread(30 * _CONES)
         chosen, gaps = [0], np.full(len(points), np.inf)
@@ -29,7 +29,7 @@ def cones(solid: Solid, kind: str) -> pv.PolyData:
 
 def arrows(solid: Solid, loads: list[Floats]) -> pv.PolyData:
     """For each load (2, 3): an arrow for its force, and one with two heads for its moment."""
-    if not any(name.startswith("load") for name in solid.regions):
+    if not solid.faces_of("load"):
         return pv.PolyData()
     start, length, parts = solid.region("load").middle, 0.24 * solid.size, []
     for force, moment in loads:

@@ -70,7 +70,7 @@ class Labels:
         painter.drawText(area, corner, _caption(frame))
         _draw_axes(painter, palette, camera, QPointF(40, size[1] - 40))
         if self._supports[0] is not solid:
-            held = (faces for name, faces in solid.regions.items() if name.startswith("support"))
+            held = solid.faces_of("support")
             self._supports = solid, [solid.surface.part(faces).middle for faces in held]
 
         def tag(point: Floats, text: str, ink: QColor, strong: bool = False) -> None:

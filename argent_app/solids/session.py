@@ -120,7 +120,7 @@ class SolidSession(Session):
         self._pick(kind, hit)
 
     def free_support(self, number: int) -> None:
-        held = [f for name, f in self.design.shape.regions.items() if name.startswith("support")]
+        held = self.design.shape.faces_of("support")
         if faces := held[number : number + 1]:
             self._pick("support", lambda solid: solid.surface.part(faces[0]).spread(1)[0][0])
 

@@ -29,7 +29,7 @@ MEASURE_LABELS = {
 
 def measures(solid: Solid) -> dict[str, float]:
     """Numbers that tell whether a part is like those in a training set."""
-    held = [solid.surface.part(f) for n, f in solid.regions.items() if n.startswith("support")]
+    held = [solid.surface.part(faces) for faces in solid.faces_of("support")]
     frame = Frame.of(solid)
     places = frame.place(np.array([region.middle for region in held])) * frame.scale
     offsets = np.linalg.norm(places[:, None, :2] - (BOLTS - PIN[:2]), axis=2)

@@ -34,11 +34,8 @@ def assigned(solid: Solid, supports: Sequence[Integers], loaded: Sequence[Intege
 
 
 def with_regions(solid: Solid, regions: Mapping[str, Integers]) -> Solid:
-    held, loaded = (
-        [faces for name, faces in regions.items() if name.startswith(kind)]
-        for kind in ("support", "load")
-    )
-    return assigned(solid, held, loaded)
+    named = replace(solid, regions=regions)
+    return assigned(solid, named.faces_of("support"), named.faces_of("load"))
 
 
 def toggled(solid: Solid, kind: str, point: Floats) -> Solid:

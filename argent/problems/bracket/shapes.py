@@ -97,7 +97,7 @@ def _held(solid: Solid, bores: list[Bore], choices: Choices) -> Solid:
     """With the user's picks in place of the regions that were found."""
     supports, loaded = (
         [regions.faces_at(solid.surface, bores, regions.point_in(pick)) for pick in picks]
-        or [faces for name, faces in solid.regions.items() if name.startswith(kind)]
+        or solid.faces_of(kind)
         for kind, picks in (("support", choices.supports), ("load", choices.load_on))
     )
     if choices.supports or choices.load_on:
