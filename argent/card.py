@@ -9,8 +9,7 @@ from argent.problems.description import Problem
 
 
 def card(checkpoint: Checkpoint) -> str:
-    facts, network = checkpoint.provenance, checkpoint.network
-    a, size = network.architecture, sum(p.numel() for p in network.parameters())
+    facts = checkpoint.provenance
     data, splits = facts["data"], facts["data"]["splits"]
     counts = ", ".join(
         f"{n['cases']:,} {s} cases ({n['shapes']:,} shapes)" for s, n in splits.items()
@@ -21,8 +20,7 @@ def card(checkpoint: Checkpoint) -> str:
     left_out = "Cases left out at import" if checkpoint.problem.origin else "Failed cases, left out"
     sections = [
         f"# {checkpoint.problem.title}: model card",
-        f"A {a.trunk}-attention ArGEnT with {size:,} parameters: {a.layers} layers of width "
-        f"{a.width}, {a.attention} attention, `{checkpoint.features}` features.",
+        _network(checkpoint),
         "## Data",
         f"    {data['command']}",
         f"{counts}. No shape is in two splits. {left_out}: {data['failed']}.",
@@ -125,6 +123,20 @@ def table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
     widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
     lines.insert(1, ["-" * width for width in widths])
     return "\n".join(f"| {' | '.join(map(str.ljust, line, widths))} |" for line in lines)
+
+
+def _network(checkpoint: Checkpoint) -> str:
+    a = checkpoint.network.architecture
+    size = f"{sum(p.numel() for p in checkpoint.network.parameters()):,} parameters"
+    features = f"`{checkpoint.features}` features"
+    if not a.attends:
+        return (
+            f"A {'Point-' * (not a.parametric)}DeepONet with {size}: width {a.width}, {features}."
+        )
+    return (
+        f"A {a.trunk}-attention ArGEnT with {size}: {a.layers} layers of width {a.width}, "
+        f"{a.attention} attention, {features}."
+    )
 
 
 def _training(facts: Mapping[str, Any]) -> list[str]:

@@ -30,7 +30,7 @@ def table_for(checkpoint: Checkpoint, data: DataSet, split: str) -> Table:
             f"{data.path} was imported apart from the model's own data, and is scaled otherwise. "
             f"Rebuild it with: python -m trainer prepare {data.path} --for MODEL"
         )
-    table = data.table(checkpoint.features, split)
+    table = data.table(checkpoint.features, split, checkpoint.network.architecture.parametric)
     if table.cloud.shape != checkpoint.cloud.shape or not np.allclose(
         table.cloud, checkpoint.cloud
     ):

@@ -25,7 +25,8 @@ from argent.grid import Grid
 from argent.nn import Points
 from argent.nn.folded import fold
 from argent.nn.mixing import corrected
-from argent.nn.network import Memory
+from argent.nn.operators import Memory
+from argent.problems.parameters import parameters_of
 from argent.problems.scene import Queries, Scene
 from argent.threads import one_thread
 from argent.trust import Trust, assess
@@ -49,11 +50,12 @@ class Surrogate:
                 "cannot build. Upgrade to use it."
             )
         architecture = self.network.architecture
-        if architecture.context == "queries" and architecture.trunk != "cross":
+        if architecture.reads_queries:
             raise InputError(
                 "this model attends to its own query points, so its values would change with the "
                 "resolution. Measure it with `python -m trainer evaluate`."
             )
+        self._parametric = architecture.parametric
         # On a CPU a chunk's activations should stay in cache.
         widest = max(architecture.hidden, architecture.heads * architecture.head_width)
         self.chunk = (1 << 21) // widest if device.type == "cpu" else 1 << 16
@@ -101,11 +103,10 @@ class Surrogate:
         """
         given, envelope = self.problem.without_envelope(inputs)
         checked = self.problem.checked_inputs(given, shape.axes)
-        features = self._code.FEATURE_SETS[self.checkpoint.features]
         measures = self._code.measures(shape)
         # The matrices are small, and idle threads would spin on the cores that queries need.
         with one_thread():
-            scene = features.scene(shape, checked, self.checkpoint.cloud, near and near.scene)
+            scene = self._scene(shape, checked, near)
             reader, estimate, verdict = self.reader(scene), None, None
 
             def read(points: Floats) -> Reading:
@@ -139,16 +140,13 @@ class Surrogate:
 
         The cases pass through the network together, which is quicker than encoding each.
         """
-        build, cloud = (
-            self._code.FEATURE_SETS[self.checkpoint.features].scene,
-            self.checkpoint.cloud,
-        )
+        cloud = self.checkpoint.cloud
         measures, found, trust = self._code.measures(shape), [], []
         step = max(self.chunk // 4 // (len(cloud) + len(points)), 1)
         for some in (cases[start : start + step] for start in range(0, len(cases), step)):
             verdicts: Sequence[Trust | None] = [None] * len(some)
             with one_thread():
-                scenes = [build(shape, inputs, cloud, None) for inputs in some]
+                scenes = [self._scene(shape, inputs) for inputs in some]
                 memories = self._memories(scenes)
                 places = np.array([scene.place(points) for scene in scenes])
                 reading = probed = self._read_each(scenes, places, memories)
@@ -181,6 +179,13 @@ class Surrogate:
 
         return read
 
+    def _scene(self, shape: Shape, inputs: Inputs, near: Answer | None = None) -> Scene:
+        features = self._code.FEATURE_SETS[self.checkpoint.features]
+        scene = features.scene(shape, inputs, self.checkpoint.cloud, near and near.scene)
+        if self._parametric:
+            scene.branch = [*scene.branch, parameters_of(self.problem, shape).values]
+        return scene
+
     def _read_each(
         self, scenes: Sequence[Scene], places: Floats, memories: list[Memory]
     ) -> Reading:
@@ -209,6 +214,8 @@ class Surrogate:
         verdict: Trust | None,
     ) -> Trust:
         doubt = Trust("low", shape.flaws) if shape.flaws else scene.doubt
+        if self._parametric and not parameters_of(self.problem, shape).describe:
+            doubt = Trust("low", ("A DeepONet's shape parameters cannot describe this shape.",))
         conditions, labels = self.problem.with_aliases(inputs), self._code.MEASURE_LABELS
         return assess(self.checkpoint.ranges, conditions, measures, labels, doubt, verdict)
 

@@ -92,7 +92,9 @@ def examples(
 def fit(
     data: Data,
     out: Annotated[Path, Option(help="The run's folder.")],
-    model: Annotated[str | None, Option(help="The trunk: cross (default), self or hybrid.")] = None,
+    model: Annotated[
+        str | None, Option(help="cross (default), self, hybrid, deeponet or point-deeponet.")
+    ] = None,
     preset: Annotated[str | None, Option(help="fast (default) or paper.")] = None,
     steps: Annotated[int | None, Option(min=1, help="Train for this many steps.")] = None,
     minutes: Annotated[float | None, Option(min=0.001, help="Train for this long.")] = None,

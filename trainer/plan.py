@@ -114,7 +114,7 @@ def _fresh(data: DataSet, run: Run, options: Options, changes: list[dict[str, An
         return Plan(State(settings, data.identity), start, {})
     settings = Settings.for_problem(data.problem, options.preset or "fast", *changes)
     features = data.presets.get(settings.preset, settings.preset)
-    table = data.table(features, "train")
+    table = data.table(features, "train", settings.architecture.parametric)
     torch.manual_seed(settings.training.seed)
     network = Network(signature_of(table), settings.architecture)
     if settings.training.standardise:

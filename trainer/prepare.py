@@ -28,6 +28,7 @@ from argent.data.case import SPLITS
 from argent.data.dataset import DataSet
 from argent.errors import InputError
 from argent.problems.description import Problem
+from argent.problems.parameters import parameters_of
 from argent.problems.scene import Scene
 
 _WORTH_A_PROCESS = 4.0  # seconds of work, of which starting a worker takes two
@@ -107,6 +108,7 @@ def _features_of(
     rng = np.random.default_rng(list(data.names[row].encode()))
     points, weights = code.cached_points(shape, case.solution, case.split != "train", rng)
     solved, measures = case.solution(points), code.measures(shape)
+    parameters = parameters_of(problem, shape).values.astype(np.float32)
 
     def cached(scene: Scene) -> Row:
         places, targets = scene.place(points), scene.to_outputs(solved)
@@ -118,6 +120,7 @@ def _features_of(
             "cloud_features": scene.cloud_features.numpy(),
             "cloud_inside": scene.cloud_inside,
             "norms": scene.norms(targets, weights).astype(np.float32),
+            "parameters": parameters,
             "measures": np.array(list(measures.values())),
         } | {f"branch{n}": values.astype(np.float32) for n, values in enumerate(scene.branch)}
         header = {

@@ -71,6 +71,12 @@ TRAINING = {
         mixed_precision=True,
     ),
 }
+#: How the baselines differ from a preset. The paper sizes them to an ArGEnT's parameter count.
+_BASELINES = {
+    "paper deeponet": {"width": 256, "embed_layers": 6, "branch_layers": 6},
+    "paper point-deeponet": {"width": 200},
+    "fast deeponet": {"width": 128, "embed_layers": 5},
+}
 #: How a run from a model's weights differs from a fresh one.
 _FINE_TUNING = {
     "paper": {"steps": 2000, "rate": 1e-4},
@@ -125,9 +131,11 @@ class Settings:
         cls, problem: Problem | str, preset: str, *changes: Mapping[str, Any], init: str = ""
     ) -> "Settings":
         """The preset as the problem sizes it."""
-        sized = problems.definition(problem).PRESET_CHANGES.get(preset, {})
+        own = problems.definition(problem).PRESET_CHANGES
+        kind = f"{preset} {cls.of(preset, *changes).architecture.trunk}"
+        sized = own.get(preset, {}), {"architecture": _BASELINES.get(kind, {})}, own.get(kind, {})
         tuning = {"training": _FINE_TUNING.get(preset, {}) if init else {}}
-        return replace(cls.of(preset, sized, tuning, *changes), init=init)
+        return replace(cls.of(preset, *sized, tuning, *changes), init=init)
 
     def toml(self) -> str:
         """Every setting, as `--config` takes it."""
@@ -136,12 +144,13 @@ class Settings:
 
     def changes(self, problem: Problem) -> list[str]:
         """How the settings differ from the preset in what only a TOML file can set."""
-        preset = Settings.for_problem(problem, self.preset, init=self.init).tables()
+        model = {"architecture": {"trunk": self.architecture.trunk}}
+        preset = Settings.for_problem(problem, self.preset, model, init=self.init).tables()
         return [
             f"{part}.{name} = {json.dumps(value)}"
             for part, table in self.tables().items()
             for name, value in table.items()
-            if value != preset[part][name] and name not in ("steps", "minutes", "trunk")
+            if value != preset[part][name] and name not in ("steps", "minutes")
             if part == "training" or not self.init
         ]
 

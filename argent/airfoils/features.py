@@ -7,6 +7,7 @@ from torch import Tensor
 from argent.airfoils.section import NOSE, Section
 from argent.arrays import Floats
 from argent.geometry.distance import distance_to_segments
+from argent.problems.parameters import Parameters
 from argent.problems.scene import Queries, Scene
 
 _STATIONS = np.linspace(0.01, 0.99, 99)
@@ -75,3 +76,9 @@ def measures(section: Section) -> dict[str, float]:
         "corner": max(np.abs(turns[aft]).max(), 10),  # a smooth wall turns less than this
     }
     return {name: float(value) for name, value in values.items()}
+
+
+def parameters(section: Section) -> Parameters:
+    """30 heights of the wall, in tenths of the chord. The paper's NURBS-DeepONet has as many."""
+    stations = (1 - np.cos(np.linspace(0, np.pi, 17)[1:-1])) / 2
+    return Parameters(10 * np.concatenate(section.heights(stations)))

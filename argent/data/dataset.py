@@ -128,7 +128,8 @@ class DataSet:
         group = self._file.get("unsolved", self._file["cases"])[name]
         return read_arrays(group, "shape"), read_inputs(group)
 
-    def table(self, features: str, split: str) -> Table:
+    def table(self, features: str, split: str, parameters: bool = False) -> Table:
+        """With `parameters`, those of each shape are one more branch."""
         if f"features/{features}" not in self._file:
             raise InputError(
                 f"{self.path} has no {features!r} features. "
@@ -139,11 +140,17 @@ class DataSet:
             raise InputError(f"{self.path} has no {split} cases. Generate more cases.")
         group = cache[split]
         cases = np.flatnonzero(self.splits == split)
+        branches = [f"branch{n}" for n in range(cache.attrs["branches"])]
+        if parameters and "parameters" not in group:
+            raise InputError(
+                f"{self.path} has no shape parameters, which a DeepONet needs. "
+                f"Build them with: python -m trainer prepare {self.path}"
+            )
         return Table(
             cases=np.repeat(cases, len(group["norms"]) // len(cases)),
             mixing=tuple(map(tuple, json.loads(cache.attrs.get("mixing", "[]")))),
             widths=tuple(cache.attrs["widths"].tolist()),
-            branches=tuple(group[f"branch{n}"][()] for n in range(cache.attrs["branches"])),
+            branches=tuple(group[name][()] for name in branches + ["parameters"] * parameters),
             measures=dict(
                 zip(json.loads(cache.attrs["measures"]), group["measures"][()].T, strict=True)
             ),

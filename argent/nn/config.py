@@ -5,7 +5,7 @@ from typing import Literal
 
 from argent.nn.mixing import Mixing
 
-TrunkKind = Literal["cross", "self", "hybrid"]
+TrunkKind = Literal["cross", "self", "hybrid", "deeponet", "point-deeponet"]
 AttentionKind = Literal["galerkin", "fourier", "softmax"]
 
 
@@ -52,6 +52,24 @@ class Architecture:
     #: Where self-attention takes K and V from. With "queries", as in the paper, a value depends
     #: on which other points are asked for.
     context: Literal["cloud", "queries"] = "cloud"
+
+    @property
+    def attends(self) -> bool:
+        """Whether it is an ArGEnT, and not one of the baselines."""
+        return self.trunk in ("cross", "self", "hybrid")
+
+    @property
+    def parametric(self) -> bool:
+        """Whether a branch takes the shape's parameters."""
+        return self.trunk == "deeponet"
+
+    @property
+    def reads_queries(self) -> bool:
+        return self.context == "queries" and self.trunk not in ("cross", "deeponet")
+
+    def skipped(self, signature: Signature) -> int:
+        """How many leading features a query goes without."""
+        return 0 if self.query_distance else signature.distance_columns
 
 
 PRESETS = {

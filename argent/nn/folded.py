@@ -12,7 +12,8 @@ import torch
 from torch import Tensor, nn
 
 from argent.nn.layers import ACTIVATIONS, geglu
-from argent.nn.network import Memory, Network, Operator
+from argent.nn.network import Network
+from argent.nn.operators import Argent, Memory, Operator
 from argent.nn.trunk import Block, BlockMemory
 
 # torch's default fp32 product runs at a third of oneDNN's rate on AMD processors.
@@ -44,10 +45,8 @@ def fold(network: Network, memories: list[Memory]) -> Callable[[Tensor, Tensor],
 
     `memories` are of a batch of one design. Use the function without gradients.
     """
-    if network.architecture.attention != "galerkin":
-        return lambda positions, features: network.query(positions[None], features[None], memories)[
-            0
-        ]
+    if network.architecture.attention != "galerkin" or not network.architecture.attends:
+        return lambda at, features: network.query(at[None], features[None], memories)[0]
     chains = [_Chain(network, o, memory) for o, memory in zip(network, memories, strict=True)]
 
     def query(positions: Tensor, features: Tensor) -> Tensor:
@@ -63,6 +62,7 @@ def fold(network: Network, memories: list[Memory]) -> Callable[[Tensor, Tensor],
 
 class _Chain:
     def __init__(self, network: Network, operator: Operator, memory: Memory) -> None:
+        assert isinstance(operator, Argent)
         trunk, self.architecture = operator.trunk, network.architecture
         self.skipped = trunk.skipped
         self.embed = [_affine(layer) for layer in (*trunk.embed.hidden, trunk.embed.last)]

@@ -1,5 +1,6 @@
 """The pointwise parts of a network."""
 
+import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
@@ -46,3 +47,8 @@ class FeedForward(nn.Module):
 def geglu(hidden: Tensor) -> Tensor:
     values, gates = hidden.chunk(2, dim=-1)
     return values * functional.gelu(gates)
+
+
+def full_precision(like: Tensor) -> torch.autocast:
+    """For inner products that cancel large terms, which half precision cannot hold."""
+    return torch.autocast(like.device.type, enabled=False)

@@ -1,52 +1,17 @@
-"""The ArGEnT DeepONet (equation 2): a trunk for the geometry, and branches for other inputs."""
+"""A whole model: its operators, and the scaling of their features and outputs."""
 
 from collections.abc import Iterator
-from typing import NamedTuple, cast
+from typing import cast
 
 import torch
 from torch import Tensor, nn
 
+from argent.nn.baselines import DeepONet, PointDeepONet
 from argent.nn.config import Architecture, Signature
-from argent.nn.layers import Mlp
-from argent.nn.trunk import BlockMemory, Points, Trunk
+from argent.nn.operators import Argent, Memory, Operator
+from argent.nn.trunk import Points
 
-
-class Memory(NamedTuple):
-    """What one operator keeps of a design. Its size does not depend on the queries."""
-
-    blocks: list[BlockMemory]
-    weight: Tensor  # (batch, target, width): the trunk's last layer, times the branches
-    bias: Tensor  # (batch, target)
-
-
-class Operator(nn.Module):
-    """One trunk with its branches, for one target or for all."""
-
-    def __init__(self, signature: Signature, architecture: Architecture, targets: int) -> None:
-        super().__init__()
-        a = architecture
-        self.targets = targets
-        self.trunk = Trunk(signature, a)
-        self.output = Mlp(a.width, a.width if signature.branches else targets, a.output_layers, a)
-        self.branches = nn.ModuleList(
-            Mlp(size, targets * a.width, a.branch_layers, a) for size in signature.branches
-        )
-
-    def encode(self, cloud: Points, context: Points, inputs: list[Tensor]) -> Memory:
-        blocks = self.trunk.encode(cloud, context, inputs)
-        weight, bias, batch = self.output.last.weight, self.output.last.bias, len(cloud.real)
-        if not self.branches:
-            return Memory(blocks, weight.expand(batch, -1, -1), bias.expand(batch, -1))
-        with _full_precision(weight):
-            factors = [branch(x) for branch, x in zip(self.branches, inputs, strict=True)]
-            coefficients = torch.stack(factors).prod(dim=0) if factors[1:] else factors[0]
-            coefficients = coefficients.unflatten(-1, (self.targets, -1))  # (batch, target, J)
-            return Memory(blocks, coefficients @ weight, coefficients @ bias)
-
-    def forward(self, positions: Tensor, features: Tensor, memory: Memory) -> Tensor:
-        basis = self.output.body(self.trunk(positions, features, memory.blocks))
-        with _full_precision(basis):
-            return basis.to(memory.weight.dtype) @ memory.weight.mT + memory.bias[:, None]
+_BASELINES = {"deeponet": DeepONet, "point-deeponet": PointDeepONet}
 
 
 class Network(nn.Module):
@@ -61,7 +26,8 @@ class Network(nn.Module):
         super().__init__()
         self.signature, self.architecture = signature, architecture
         shares = [1] * signature.targets if architecture.per_field else [signature.targets]
-        self.operators = nn.ModuleList(Operator(signature, architecture, n) for n in shares)
+        kind = _BASELINES.get(architecture.trunk, Argent)
+        self.operators = nn.ModuleList(kind(signature, architecture, n) for n in shares)
         for name, size in (("feature", signature.features), ("output", signature.targets)):
             self.register_buffer(f"{name}_mean", torch.zeros(size))
             self.register_buffer(f"{name}_spread", torch.ones(size))
@@ -92,8 +58,3 @@ class Network(nn.Module):
 
     def _standard(self, features: Tensor) -> Tensor:
         return (features - self.feature_mean) / self.feature_spread
-
-
-def _full_precision(like: Tensor) -> torch.autocast:
-    """The inner product cancels large terms, which half precision cannot hold."""
-    return torch.autocast(like.device.type, enabled=False)

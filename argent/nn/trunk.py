@@ -47,7 +47,7 @@ class Trunk(nn.Module):
     def __init__(self, signature: Signature, architecture: Architecture) -> None:
         super().__init__()
         a = architecture
-        self.skipped = 0 if a.query_distance else signature.distance_columns
+        self.skipped = a.skipped(signature)
         self.embed = Mlp(signature.features - self.skipped, a.width, a.embed_layers, a)
         self.embed_geometry = (
             None if a.trunk == "self" else Mlp(signature.features, a.width, a.embed_layers, a)

@@ -16,6 +16,7 @@ from argent.geometry.sketch import Loop, Node, Sketch
 from argent.geometry.solid import Solid
 from argent.metrics import Errors
 from argent.problems.description import HotSpot, Input, Problem
+from argent.problems.parameters import Parameters
 from argent.problems.scene import FeatureSet
 
 
@@ -27,6 +28,7 @@ class Definition(Protocol):
     FEATURES: Mapping[str, str]
     CASES_PER_SHAPE: int
     #: How each training preset differs for this problem, in the tables of a settings file.
+    #: A key such as "paper deeponet" holds further changes for one kind of model.
     PRESET_CHANGES: Mapping[str, Mapping[str, Any]]
 
 
@@ -102,6 +104,9 @@ class Features(Protocol):
 
     def measures(self, shape: Shape) -> dict[str, float]:
         """Numbers whose ranges over the training set decide trust."""
+
+    def parameters(self, shape: Shape) -> Parameters:
+        """What a DeepONet's branch takes. Without this function it takes the measures."""
 
     def cached_points(
         self, shape: Shape, solution: Solution, held_out: bool, rng: np.random.Generator

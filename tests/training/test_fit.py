@@ -136,7 +136,14 @@ def test_a_run_is_never_overwritten_unasked(call, trained, data_set):
 
 
 @pytest.mark.parametrize(
-    ("preset", "trunk"), [("paper", "cross"), ("fast", "self"), ("fast", "hybrid")]
+    ("preset", "trunk"),
+    [
+        ("paper", "cross"),
+        ("fast", "self"),
+        ("fast", "hybrid"),
+        ("paper", "deeponet"),
+        ("fast", "point-deeponet"),
+    ],
 )
 def test_each_preset_and_trunk_trains_and_predicts(call, data_set, tmp_path, preset, trunk):
     small = "training = {cases = 2, queries = 64}\narchitecture = {width = 16, head_width = 16}"

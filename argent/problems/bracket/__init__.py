@@ -83,6 +83,7 @@ PRESET_CHANGES = {
         "architecture": {"width": 72, "head_width": 72, "hidden": 72},
         "training": {"queries": 5000, "standardise": True},
     },
+    "paper point-deeponet": {"architecture": {"width": 100, "per_field": False}},
     "fast": {
         "architecture": {"width": 96, "hidden": 192, "modulated": False, "rope_scales": [3.0]},
         "training": {

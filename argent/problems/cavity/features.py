@@ -3,6 +3,7 @@
 from functools import partial
 
 import numpy as np
+import shapely
 import torch
 from torch import Tensor
 from torch.nn.functional import grid_sample, softsign
@@ -25,8 +26,10 @@ from argent.problems.cavity.coarse import (
     follow,
     solve_coarse,
 )
+from argent.problems.cavity.families import trapezoid
 from argent.problems.cavity.splines import Axis, Grid
 from argent.problems.cavity.wedge import wedge_flow
+from argent.problems.parameters import Parameters
 from argent.problems.scene import FeatureSet, Queries, Scene
 from argent.trust import Trust
 
@@ -247,6 +250,16 @@ def measures(outline: Outline) -> dict[str, float]:
         "smallest_obstacle": min([*sizes, 0.25]),
     }
     return {name: float(value) for name, value in values.items()}
+
+
+def parameters(outline: Outline) -> Parameters:
+    """The paper's D, dL and dR. A triangle has those whose cuts just meet."""
+    x, y = outline.rings[0].T
+    floor = x[y < y.min() + 1e-9]
+    values = np.array([-y.min(), floor.min(), 1 - floor.max()])
+    fitted = shapely.Polygon(trapezoid(*values).rings()[0])
+    unlike = outline.polygon.symmetric_difference(fitted).area / outline.polygon.area
+    return Parameters(values, unlike < 1e-3)
 
 
 def cached_points(

@@ -7,10 +7,11 @@ from argent.arrays import Floats, Inputs, to_complex, to_points
 from argent.data.solution import Solution
 from argent.geometry.distance import distance_to_segments
 from argent.problems.flow_battery import HEIGHT, ROD, SPEED, WIDTH, chemistry
-from argent.problems.flow_battery.cell import Cell
+from argent.problems.flow_battery.cell import MOST_RODS, Cell
 from argent.problems.flow_battery.coarse import CoarseCell
 from argent.problems.flow_battery.scores import MEANS, SPREADS
 from argent.problems.flow_battery.triangles import shape_functions
+from argent.problems.parameters import Parameters
 from argent.problems.scene import FeatureSet, Queries, Scene, softened, stacked
 from argent.trust import Trust
 
@@ -183,6 +184,14 @@ def measures(cell: Cell) -> dict[str, float]:
         "steepest_wall": np.degrees(np.arctan2(np.abs(steps.real), np.abs(steps.imag))).max(),
     }
     return {name: round(float(value), 6) for name, value in values.items()}
+
+
+def parameters(cell: Cell) -> Parameters:
+    """The rods' centres in widths, from the inlet up, and then zeros."""
+    centres = to_points(np.pad(cell.centres, (0, MOST_RODS - len(cell.centres)))) / WIDTH
+    walls = np.array(cell.wall_x(np.linspace(0, HEIGHT, 61))).T
+    plain = np.allclose(walls, (0, WIDTH), atol=0.01) and np.allclose(cell.radii, ROD / 2)
+    return Parameters(centres.ravel(), plain)
 
 
 def cached_points(

@@ -17,6 +17,7 @@ from argent.problems.scene import FeatureSet, Queries, Scene, softened, stacked
 from argent.trust import Trust
 
 measures, MEASURE_LABELS = features.measures, features.MEASURE_LABELS
+parameters = features.parameters
 _PIXELS = 12  # per coarse cell, in the picture from which the coarse flow is interpolated
 _SHOWN = 36  # rings, which reach beyond the window
 _OUT = CubicSpline(np.arange(RINGS), np.eye(RINGS))(np.arange(_SHOWN * _PIXELS + 1) / _PIXELS)

@@ -12,6 +12,7 @@ from argent.problems.turbulent_airfoil import PROBLEM, reynolds_of
 from argent.problems.turbulent_airfoil.scene import LayerScene, tokens
 
 measures, MEASURE_LABELS = features.measures, features.MEASURE_LABELS
+parameters = features.parameters
 #: The paper's Table 8 at its mean speed, for u, v, p and nu_t. The rest it does not have.
 _MEAN = np.array([0.689, 0.160, -0.120, 1.29e-5, 0, 0.7, 0.012, -0.05])
 _SPREAD = np.array([0.482, 0.503, 0.767, 4.72e-5, 0.01, 0.6, 0.005, 0.05])

@@ -9,7 +9,9 @@ from argent.nn import PRESETS, Network, Points, Signature
 from argent.nn.folded import fold
 
 TRUNKS, KINDS = ("cross", "self", "hybrid"), ("galerkin", "fourier", "softmax")
-every_variant = pytest.mark.parametrize(("trunk", "attention"), list(product(TRUNKS, KINDS)))
+every_variant = pytest.mark.parametrize(
+    ("trunk", "attention"), [*product(TRUNKS, KINDS), ("point-deeponet", "galerkin")]
+)
 
 
 def build(preset="fast", dimension=2, branches=(2,), **changes):
