@@ -101,7 +101,7 @@ class Keeper:
         self.board.close()
 
     def _calibrated(self, model: Checkpoint) -> Checkpoint:
-        if self.tuning and not self.state.chosen:
+        if not self.training.calibrate or (self.tuning and not self.state.chosen):
             return model
         try:
             from trainer.calibrating import TooFew, calibrated

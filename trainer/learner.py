@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Sequence
+from functools import partial
 
 import torch
 from torch import Tensor, nn
@@ -11,6 +12,7 @@ from argent.data.dataset import Table
 from argent.devices import has_bfloat16
 from argent.nn import Network
 from trainer.feed import Feed, Lesson
+from trainer.muon import Muon
 from trainer.settings import Training
 from trainer.team import Team
 
@@ -38,9 +40,10 @@ class Loss(nn.Module):
         weight = batch.weight ** (1 - training.focus)
         misses = (predicted - batch.target) ** 2 + floor[:, None] ** 2  # (batch, point, target)
         squares = (weight * misses).mean(dim=1)  # (batch, target)
-        if training.loss == "mse":  # of z-scores, if the outputs are standardised
-            spread = 1 if network.signature.mixing else network.output_spread
-            return (squares / spread**2).mean(dim=1)
+        if training.loss == "mse":  # of what the network itself gives, such as z-scores
+            if not network.signature.mixing:
+                squares = squares / (batch.gain * network.output_spread).square().mean(dim=1)
+            return squares.mean(dim=1)
         errors = (squares + 1e-16).sqrt()
         if training.loss == "robust":
             errors = errors + 2 * (weight * (misses + 1e-30).sqrt()).mean(dim=1)
@@ -57,6 +60,9 @@ class Learner:
         self.mixed = training.mixed_precision and has_bfloat16(team.device)
         self.round = 1 if team.device.type == "cpu" else _GPU_ROUND
         self.optimisers = _optimisers(network, training)
+        self.rate: Callable[[int, float], float] = partial(learning_rate, training)
+        #: The largest norm of the gradient, or 0 for any.
+        self.clip = 1.0 if training.optimiser == "muon" else 0.0
         self._loss: Callable[[list[Lesson]], Tensor]
         self._loss = team.distributed(Loss(network, training, self.mixed))
         if training.compile or training.cuda_graphs:
@@ -72,11 +78,11 @@ class Learner:
         loss = self._loss([feed.lesson(number) for feed in self.feeds])
         value = loss.detach().clone()  # a graph's next replay writes over its outputs
         loss.backward()
-        if training.optimiser == "muon":
-            torch.nn.utils.clip_grad_norm_(self.network.parameters(), 1.0, foreach=True)
+        if self.clip:
+            torch.nn.utils.clip_grad_norm_(self.network.parameters(), self.clip, foreach=True)
         for optimiser in self.optimisers:
             for group in optimiser.param_groups:
-                group["lr"] = learning_rate(training, number, fraction)
+                group["lr"] = self.rate(number, fraction)
             optimiser.step()
         return value
 
@@ -139,8 +145,7 @@ def _optimisers(network: Network, training: Training) -> list[torch.optim.Optimi
         torch.optim.AdamW(others, weight_decay=decay, fused=True)
     ]
     if matrices:
-        decay = training.weight_decay
-        optimisers.append(
-            torch.optim.Muon(matrices, weight_decay=decay, adjust_lr_fn="match_rms_adamw")
-        )
+        halved = has_bfloat16(matrices[0].device)
+        precision = torch.bfloat16 if halved else torch.float32
+        optimisers.append(Muon(matrices, training.weight_decay, precision))
     return optimisers

@@ -53,6 +53,8 @@ class Training:
     #: Whether the model's file holds example shapes and a sample of its cases to rehearse.
     keep_shapes: bool = True
     rehearsal_megabytes: float = 3.0
+    #: Whether the finished model is given its error estimates and intervals.
+    calibrate: bool = True
 
 
 TRAINING = {
