@@ -7,6 +7,7 @@ from torch import Tensor
 from argent.airfoils.section import NOSE, Section
 from argent.arrays import Floats
 from argent.geometry.distance import distance_to_segments
+from argent.problems.clouds import hypercube
 from argent.problems.parameters import Parameters
 from argent.problems.scene import Queries, Scene
 
@@ -35,13 +36,9 @@ class DistanceScene(Scene):
         return torch.tensor(np.column_stack([distance, points]), dtype=torch.float32)
 
 
-def hypercube() -> Floats:
+def paper_cloud() -> Floats:
     """The paper's 3,000 points near the airfoil."""
-    from scipy.stats import qmc  # slow to import, and a checkpoint brings its own cloud
-
-    return np.asarray(
-        qmc.scale(qmc.LatinHypercube(2, rng=0).random(3000), (-0.1, -0.2), (1.1, 0.25))
-    )
+    return hypercube(3000, (-0.1, -0.2), (1.1, 0.25))
 
 
 MEASURE_LABELS = {

@@ -16,7 +16,7 @@ class Features:
     def __init__(self, problem: Problem) -> None:
         self.FEATURE_SETS = {
             "coarse-1": FeatureSet(partial(CoarseScene, problem), cell_scene.shares, 1),
-            "distance-1": FeatureSet(partial(DistanceScene, problem), paper_scene.hypercube, 1),
+            "distance-1": FeatureSet(partial(DistanceScene, problem), paper_scene.paper_cloud, 1),
         }
 
 

@@ -17,6 +17,7 @@ from argent.problems.bracket import LEVER, LOADS, PROBLEM, TITANIUM_E
 from argent.problems.bracket.coarse import CoarseSolve
 from argent.problems.bracket.frame import UNIT, Frame, FramedScene
 from argent.problems.bracket.pieces import Pieces, voxels_for
+from argent.problems.clouds import midpoints
 from argent.problems.scene import Queries
 from argent.threads import one_thread
 from argent.trust import Trust
@@ -135,4 +136,4 @@ def _nearness(distance: Floats, direction: Floats) -> list[Tensor]:
 
 def shares() -> Floats:
     """Where along the part's pieces the tokens lie."""
-    return (np.arange(128)[:, None] + 0.5) / 128
+    return midpoints(128)

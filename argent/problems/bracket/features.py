@@ -13,7 +13,7 @@ from argent.problems.scene import FeatureSet
 FEATURE_SETS = {
     "cells-1": FeatureSet(cell_scene.CellScene, cell_scene.shares, 1, cell_scene.MIXING),
     "distance-1": FeatureSet(
-        paper_scene.PaperScene, paper_scene.hypercube, 1, variants=paper_scene.three_loads
+        paper_scene.PaperScene, paper_scene.paper_cloud, 1, variants=paper_scene.three_loads
     ),
 }
 MEASURE_LABELS = {

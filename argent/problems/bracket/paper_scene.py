@@ -10,6 +10,7 @@ from argent.geometry.solid import Solid
 from argent.problems.bracket import PROBLEM
 from argent.problems.bracket.frame import UNIT, Frame, FramedScene
 from argent.problems.bracket.stress import load_of, superposed, von_mises
+from argent.problems.clouds import hypercube
 from argent.problems.scene import Queries
 from argent.trust import Trust
 
@@ -65,9 +66,6 @@ def three_loads(solid: Solid, inputs: Inputs) -> list[Inputs]:
     return [PROBLEM.checked_inputs({"load": name}, solid.axes) for name in names]
 
 
-def hypercube() -> Floats:
+def paper_cloud() -> Floats:
     """In the box that GE allows a bracket, with a margin."""
-    from scipy.stats import qmc  # slow to import, and a checkpoint brings its own cloud
-
-    box = np.array([(-25, -95, -50), (95, 95, 25)]) / UNIT
-    return np.asarray(qmc.scale(qmc.LatinHypercube(3, rng=0).random(5000), *box))
+    return hypercube(5000, *np.array([(-25, -95, -50), (95, 95, 25)]) / UNIT)

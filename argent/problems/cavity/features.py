@@ -29,6 +29,7 @@ from argent.problems.cavity.coarse import (
 from argent.problems.cavity.families import trapezoid
 from argent.problems.cavity.splines import Axis, Grid
 from argent.problems.cavity.wedge import wedge_flow
+from argent.problems.clouds import halton, hypercube
 from argent.problems.parameters import Parameters
 from argent.problems.scene import FeatureSet, Queries, Scene
 from argent.trust import Trust
@@ -197,23 +198,11 @@ def _jutting_corners(outline: Outline) -> tuple[Floats, Floats]:
     return outline.segments[sharp, 0], turns[sharp]
 
 
-def _halton() -> Floats:
-    from scipy.stats import qmc  # slow to import, and a checkpoint brings its own cloud
-
-    return np.asarray(qmc.Halton(2, rng=0).random(96))
-
-
-def _hypercube() -> Floats:
-    from scipy.stats import qmc
-
-    return np.asarray(
-        qmc.scale(qmc.LatinHypercube(2, rng=0).random(2000), (-0.7, -2.6), (1.7, 0.1))
-    )
-
-
 FEATURE_SETS = {
-    "coarse-1": FeatureSet(CoarseScene, _halton, distance_columns=2),
-    "distance-1": FeatureSet(DistanceScene, _hypercube, distance_columns=1),
+    "coarse-1": FeatureSet(CoarseScene, partial(halton, 96), distance_columns=2),
+    "distance-1": FeatureSet(
+        DistanceScene, partial(hypercube, 2000, (-0.7, -2.6), (1.7, 0.1)), distance_columns=1
+    ),
 }
 
 

@@ -1,11 +1,14 @@
 """What the networks see of a cell, in training and in prediction alike."""
 
+from functools import partial
+
 import numpy as np
 import torch
 
 from argent.arrays import Floats, Inputs, to_complex, to_points
 from argent.data.solution import Solution
 from argent.geometry.distance import distance_to_segments
+from argent.problems.clouds import halton, hypercube
 from argent.problems.flow_battery import HEIGHT, ROD, SPEED, WIDTH, chemistry
 from argent.problems.flow_battery.cell import MOST_RODS, Cell
 from argent.problems.flow_battery.coarse import CoarseCell
@@ -145,21 +148,11 @@ class CoarseScene(_InWidths):
         return _NORMS
 
 
-def _halton() -> Floats:
-    from scipy.stats import qmc  # slow to import, and a checkpoint brings its own cloud
-
-    return np.repeat(qmc.Halton(2, rng=0).random(48), 2, axis=0)
-
-
-def _hypercube() -> Floats:
-    from scipy.stats import qmc
-
-    return np.asarray(qmc.scale(qmc.LatinHypercube(2, rng=0).random(3000), (-0.25, 0), (1.25, 1.2)))
-
-
 FEATURE_SETS = {
-    "coarse-1": FeatureSet(CoarseScene, _halton, distance_columns=2),
-    "distance-1": FeatureSet(DistanceScene, _hypercube, distance_columns=1),
+    "coarse-1": FeatureSet(CoarseScene, lambda: halton(48).repeat(2, axis=0), distance_columns=2),
+    "distance-1": FeatureSet(
+        DistanceScene, partial(hypercube, 3000, (-0.25, 0), (1.25, 1.2)), distance_columns=1
+    ),
 }
 MEASURE_LABELS = {
     "rods": "number of rods",

@@ -11,6 +11,7 @@ from argent.airfoils.places import bell, fading, surroundings_of
 from argent.airfoils.section import PANELS, Section
 from argent.arrays import Floats, Inputs, to_points
 from argent.data.solution import Solution
+from argent.problems.clouds import midpoints
 from argent.problems.laminar_airfoil import FREESTREAM_PRESSURE
 from argent.problems.laminar_airfoil.coarse import RINGS, SPOKES, CoarseFlow, ring_of, spoke_of
 from argent.problems.scene import FeatureSet, Queries, Scene, softened, stacked
@@ -98,7 +99,7 @@ class CoarseScene(Scene):
 
 def _over_the_wall() -> Floats:
     """Each token's place along the wall, and its height."""
-    return np.column_stack([(np.arange(48) + 0.5) / 48, np.resize([0.02, 0.08, 0.25], 48)])
+    return np.column_stack([midpoints(48), np.resize([0.02, 0.08, 0.25], 48)])
 
 
 def _paper_scene(section: Section, inputs: Inputs, cloud: Floats, near: object) -> Scene:
@@ -107,7 +108,7 @@ def _paper_scene(section: Section, inputs: Inputs, cloud: Floats, near: object) 
 
 FEATURE_SETS = {
     "coarse-1": FeatureSet(CoarseScene, _over_the_wall, distance_columns=2),
-    "distance-1": FeatureSet(_paper_scene, features.hypercube, distance_columns=1),
+    "distance-1": FeatureSet(_paper_scene, features.paper_cloud, distance_columns=1),
 }
 
 

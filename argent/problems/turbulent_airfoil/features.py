@@ -29,7 +29,7 @@ def _paper_scene(section: Section, inputs: Inputs, cloud: Floats, near: object) 
 
 FEATURE_SETS = {
     "layer-1": FeatureSet(LayerScene, tokens, distance_columns=2),
-    "distance-1": FeatureSet(_paper_scene, features.hypercube, distance_columns=1),
+    "distance-1": FeatureSet(_paper_scene, features.paper_cloud, distance_columns=1),
 }
 
 

@@ -5,6 +5,7 @@ import numpy as np
 from argent.airfoils.places import bell, fading, surroundings_of
 from argent.airfoils.section import NOSE, PANELS, Section
 from argent.arrays import Floats, Inputs, to_points
+from argent.problems.clouds import midpoints
 from argent.problems.scene import Queries, Scene, softened, stacked
 from argent.problems.turbulent_airfoil import SHEAR_REACH, reynolds_of
 from argent.problems.turbulent_airfoil.layer import Layer
@@ -16,7 +17,7 @@ _KARMAN = 0.41
 
 def tokens() -> Floats:
     """Each token's place along the wall. They lie on it, where the coefficients are read."""
-    return (np.arange(48)[:, None] + 0.5) / 48
+    return midpoints(48)
 
 
 class LayerScene(Scene):
