@@ -1,39 +1,23 @@
 """The paper's features of an airfoil, and the measures that decide trust."""
 
 import numpy as np
-import torch
-from torch import Tensor
 
 from argent.airfoils.section import NOSE, Section
 from argent.arrays import Floats
-from argent.geometry.distance import distance_to_segments
 from argent.problems.clouds import hypercube
+from argent.problems.distance_scene import DistanceScene
 from argent.problems.parameters import Parameters
-from argent.problems.scene import Queries, Scene
+from argent.problems.scene import Scene
 
 _STATIONS = np.linspace(0.01, 0.99, 99)
 
 
-class DistanceScene(Scene):
-    """Signed distance and position, on a fixed cloud and at the queries.
-
-    The network gives each target as a multiple of its `spread` from its `mean`.
-    """
-
-    def __init__(self, section: Section, cloud: Floats, mean: Floats, spread: Floats) -> None:
-        self._walls = section.segments[section.regions["airfoil"]]
-        self._scaling = torch.tensor(np.array([mean, spread]), dtype=torch.float32)
-        self.cloud_points, self.cloud_inside, self.branch = cloud, section.contains(cloud), []
-        self.cloud_features = self._features(cloud, np.where(self.cloud_inside, 1, -1))
-
-    def at(self, points: Floats) -> Queries:
-        return Queries(
-            self._features(points, 1), *self._scaling[:, None].expand(-1, len(points), -1)
-        )
-
-    def _features(self, points: Floats, sign: Floats | int) -> Tensor:
-        distance = sign * distance_to_segments(points, self._walls)
-        return torch.tensor(np.column_stack([distance, points]), dtype=torch.float32)
+def paper_scene(
+    section: Section, cloud: Floats, branch: list[Floats], mean: Floats, spread: Floats
+) -> Scene:
+    """The distance is to the airfoil alone, and is positive in the fluid."""
+    walls = section.segments[section.regions["airfoil"]]
+    return DistanceScene(section, cloud, branch, mean, spread, walls=walls, sign=1)
 
 
 def paper_cloud() -> Floats:

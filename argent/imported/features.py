@@ -3,7 +3,6 @@
 from functools import partial
 
 import numpy as np
-import torch
 from scipy.stats import qmc
 from torch import Tensor
 
@@ -16,6 +15,7 @@ from argent.imported.boundary import pieces_of
 from argent.imported.potentials import Potentials
 from argent.imported.scene import ImportedScene
 from argent.problems.description import Problem
+from argent.problems.distance_scene import distance_features
 from argent.problems.scene import FeatureSet
 
 _HELD_OUT, _TRAINED = 8192, 4096
@@ -32,8 +32,7 @@ class DistanceScene(ImportedScene):
         self.cloud_inside = self.cloud_features[:, 0].numpy() <= 0
 
     def features(self, points: Floats) -> Tensor:
-        distance = self.shape.signed_distance(points)
-        return torch.tensor(np.column_stack([distance, points]), dtype=torch.float32)
+        return distance_features(self.shape.signed_distance(points), points)
 
 
 class PotentialScene(ImportedScene):

@@ -4,7 +4,6 @@ from abc import abstractmethod
 from dataclasses import replace
 
 import numpy as np
-import torch
 from torch import Tensor
 
 from argent.arrays import Floats, Inputs
@@ -13,6 +12,7 @@ from argent.geometry.shape import Shape
 from argent.geometry.solid import Solid
 from argent.geometry.surface import Surface
 from argent.problems.description import Input, Problem
+from argent.problems.distance_scene import without_prior
 from argent.problems.scene import Queries, Scene
 
 _WIDE = 30.0  # an input that spans this ratio is learned by its logarithm too
@@ -40,8 +40,7 @@ class ImportedScene(Scene):
     def features(self, points: Floats) -> Tensor: ...
 
     def at(self, points: Floats) -> Queries:
-        nothing = torch.zeros(len(points), len(self._means))
-        return Queries(self.features(points), nothing, nothing + 1)
+        return without_prior(self.features(points), len(self._means))
 
     def place(self, points: Floats) -> Floats:
         return np.asarray((points - self._middle) / self._half)

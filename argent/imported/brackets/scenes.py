@@ -14,6 +14,7 @@ from argent.problems.bracket.cell_scene import CellScene
 from argent.problems.bracket.frame import UNIT, Frame, FramedScene
 from argent.problems.bracket.stress import superposed, von_mises
 from argent.problems.description import Problem
+from argent.problems.distance_scene import distance_features, without_prior
 from argent.problems.scene import Queries
 from argent.trust import Trust
 
@@ -66,8 +67,7 @@ class DistanceScene(_LoadedScene):
 
     def at(self, points: Floats) -> Queries:
         distance = self._solid.signed_distance(points * UNIT) / UNIT
-        features = torch.tensor(np.column_stack([distance, points]), dtype=torch.float32)
-        return Queries(features, torch.zeros(len(points), 4), torch.ones(len(points), 4))
+        return without_prior(distance_features(distance, points), len(self._means))
 
 
 class CoarseScene(_LoadedScene):

@@ -1,8 +1,6 @@
 """The paper's form (section 3.5): distance and position, a branch of mass and force, no prior."""
 
 import numpy as np
-import torch
-from torch import Tensor
 
 from argent.arrays import Floats, Inputs
 from argent.errors import InputError
@@ -11,6 +9,7 @@ from argent.problems.bracket import PROBLEM
 from argent.problems.bracket.frame import UNIT, Frame, FramedScene
 from argent.problems.bracket.stress import load_of, superposed, von_mises
 from argent.problems.clouds import hypercube
+from argent.problems.distance_scene import distance_features, without_prior
 from argent.problems.scene import Queries
 from argent.trust import Trust
 
@@ -31,7 +30,7 @@ class PaperScene(FramedScene):
         self._solid = Solid(self.frame.placed(solid.surface))
         mass = solid.volume * 1e-9 * _TITANIUM["density"]
         self.branch = [np.array([(mass - 0.9) / 0.45, *self._load[:3] @ self.frame.axes / 2e4])]
-        self.cloud_points, self.cloud_features = cloud, self._features(cloud)
+        self.cloud_points, self.cloud_features = cloud, self.at(cloud).features
         self.cloud_inside = self.cloud_features[:, 0].numpy() <= 0
         forces = [load_of(case) for case in three_loads(solid, inputs)]
         self._trained = solid.axes is not None and any(np.allclose(self._load, f) for f in forces)
@@ -42,12 +41,8 @@ class PaperScene(FramedScene):
         return None if self._trained else Trust("low", (reason,))
 
     def at(self, points: Floats) -> Queries:
-        nothing = torch.zeros(len(points), len(PROBLEM.fields))
-        return Queries(self._features(points), nothing, nothing + 1)
-
-    def _features(self, points: Floats) -> Tensor:
         distance = self._solid.signed_distance(points * UNIT) / UNIT
-        return torch.tensor(np.column_stack([distance, points]), dtype=torch.float32)
+        return without_prior(distance_features(distance, points), len(PROBLEM.fields))
 
     def to_outputs(self, targets: Floats) -> Floats:
         displacement, stress = superposed(targets, self._inputs)

@@ -30,6 +30,7 @@ from argent.problems.cavity.families import trapezoid
 from argent.problems.cavity.splines import Axis, Grid
 from argent.problems.cavity.wedge import wedge_flow
 from argent.problems.clouds import halton, hypercube
+from argent.problems.distance_scene import DistanceScene
 from argent.problems.parameters import Parameters
 from argent.problems.scene import FeatureSet, Queries, Scene
 from argent.trust import Trust
@@ -39,26 +40,6 @@ _WALL_TOKENS = 96
 _WEDGE = 0.015  # about this close to a lid end, the wedge flow takes over from the coarse one
 _ROUGH, _VERY_ROUGH = 0.06, 0.1  # chosen on validation shapes
 _FAR = 0.3  # a corner that juts in matters no more beyond this distance
-
-
-class DistanceScene(Scene):
-    """The paper's inputs: signed distance and position, on a fixed cloud and at the queries."""
-
-    def __init__(
-        self, outline: Outline, inputs: Inputs, cloud: Floats, near: object = None
-    ) -> None:
-        self.outline, self.cloud_points = outline, cloud
-        self.branch = [np.array([inputs["Re"] / 1000])]
-        self.cloud_features = self._features(cloud, outline.signed_distance(cloud))
-        self.cloud_inside = outline.contains(cloud)
-
-    def at(self, points: Floats) -> Queries:
-        features = self._features(points, -distance_to_segments(points, self.outline.segments))
-        return Queries(features, torch.zeros(len(points), 3), torch.ones(len(points), 3))
-
-    @staticmethod
-    def _features(points: Floats, distance: Floats) -> Tensor:
-        return torch.tensor(np.column_stack([distance, points]), dtype=torch.float32)
 
 
 class CoarseScene(Scene):
@@ -198,10 +179,14 @@ def _jutting_corners(outline: Outline) -> tuple[Floats, Floats]:
     return outline.segments[sharp, 0], turns[sharp]
 
 
+def _paper_scene(outline: Outline, inputs: Inputs, cloud: Floats, near: object) -> Scene:
+    return DistanceScene(outline, cloud, [np.array([inputs["Re"] / 1000])], np.zeros(3), np.ones(3))
+
+
 FEATURE_SETS = {
     "coarse-1": FeatureSet(CoarseScene, partial(halton, 96), distance_columns=2),
     "distance-1": FeatureSet(
-        DistanceScene, partial(hypercube, 2000, (-0.7, -2.6), (1.7, 0.1)), distance_columns=1
+        _paper_scene, partial(hypercube, 2000, (-0.7, -2.6), (1.7, 0.1)), distance_columns=1
     ),
 }
 

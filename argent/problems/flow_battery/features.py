@@ -7,8 +7,8 @@ import torch
 
 from argent.arrays import Floats, Inputs, to_complex, to_points
 from argent.data.solution import Solution
-from argent.geometry.distance import distance_to_segments
 from argent.problems.clouds import halton, hypercube
+from argent.problems.distance_scene import DistanceScene
 from argent.problems.flow_battery import HEIGHT, ROD, SPEED, WIDTH, chemistry
 from argent.problems.flow_battery.cell import MOST_RODS, Cell
 from argent.problems.flow_battery.coarse import CoarseCell
@@ -25,42 +25,13 @@ _USUAL_MEANS = (0.69 * SPEED, 1.31 * SPEED)
 _NORMS = np.array([1.5, 4.0, 1.5, 0.01, 0.004, 25.0, 75.0])
 
 
-class _InWidths(Scene):
-    def __init__(self, inputs: Inputs) -> None:
-        self.branch = [np.asarray(inputs["inlet"]) / SPEED]
-
-    def place(self, points: Floats) -> Floats:
-        return points / WIDTH
-
-
-class DistanceScene(_InWidths):
-    """The paper's inputs: signed distance and position in widths, and its z-scores as outputs."""
-
-    def __init__(self, cell: Cell, inputs: Inputs, cloud: Floats, near: object = None) -> None:
-        super().__init__(inputs)
-        self.cell, self.cloud_points = cell, cloud
-        self.cloud_inside = cell.contains(cloud * WIDTH)
-        self.cloud_features = stacked([cell.signed_distance(cloud * WIDTH) / WIDTH, *cloud.T])
-        (phi, _, c, u, v, p), (phi_size, _, c_size, u_size, v_size, p_size) = MEANS, SPREADS
-        sizes = [u_size, v_size, p_size, phi_size, 0.001, c_size, c_size]
-        self._scaling = torch.tensor(
-            [[u, v, p, phi, 0, c, 2 * chemistry.INFLOW - c], sizes]
-        ).float()
-
-    def at(self, points: Floats) -> Queries:
-        distance = -distance_to_segments(points * WIDTH, self.cell.segments) / WIDTH
-        return Queries(
-            stacked([distance, *points.T]), *self._scaling[:, None].expand(-1, len(points), -1)
-        )
-
-
-class CoarseScene(_InWidths):
+class CoarseScene(Scene):
     """The coarse solve, and where a point lies in its triangle, which tells that solve's error."""
 
     def __init__(self, cell: Cell, inputs: Inputs, cloud: Floats, near: object = None) -> None:
-        super().__init__(inputs)
+        profile = np.asarray(inputs["inlet"])
         # The coarse solve has the profile already. At full size it would only tell cases apart.
-        self.branch, profile = [0.05 * self.branch[0]], np.asarray(inputs["inlet"])
+        self.branch = [0.05 * (profile / SPEED)]
         self.cell, self.coarse, self._mean = cell, CoarseCell(cell, profile), float(profile.mean())
         mesh = self.coarse.mesh
         self._table = (
@@ -144,14 +115,26 @@ class CoarseScene(_InWidths):
         ]
         return Queries(stacked(rows), stacked(prior), stacked(gain))
 
+    def place(self, points: Floats) -> Floats:
+        return points / WIDTH
+
     def norms(self, outputs: Floats, weights: Floats) -> Floats:
         return _NORMS
+
+
+def _paper_scene(cell: Cell, inputs: Inputs, cloud: Floats, near: object) -> Scene:
+    """Lengths are in widths, and the outputs are the paper's z-scores."""
+    (phi, _, c, u, v, p), (phi_size, _, c_size, u_size, v_size, p_size) = MEANS, SPREADS
+    mean = [u, v, p, phi, 0, c, 2 * chemistry.INFLOW - c]
+    spread = [u_size, v_size, p_size, phi_size, 0.001, c_size, c_size]
+    branch = [np.asarray(inputs["inlet"]) / SPEED]
+    return DistanceScene(cell, cloud, branch, mean, spread, unit=WIDTH)
 
 
 FEATURE_SETS = {
     "coarse-1": FeatureSet(CoarseScene, lambda: halton(48).repeat(2, axis=0), distance_columns=2),
     "distance-1": FeatureSet(
-        DistanceScene, partial(hypercube, 3000, (-0.25, 0), (1.25, 1.2)), distance_columns=1
+        _paper_scene, partial(hypercube, 3000, (-0.25, 0), (1.25, 1.2)), distance_columns=1
     ),
 }
 MEASURE_LABELS = {

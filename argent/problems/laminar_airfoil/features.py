@@ -6,7 +6,6 @@ from scipy.interpolate import CubicSpline
 from torch.nn.functional import grid_sample
 
 from argent.airfoils import features
-from argent.airfoils.features import DistanceScene
 from argent.airfoils.places import bell, fading, surroundings_of
 from argent.airfoils.section import PANELS, Section
 from argent.arrays import Floats, Inputs, to_points
@@ -103,7 +102,7 @@ def _over_the_wall() -> Floats:
 
 
 def _paper_scene(section: Section, inputs: Inputs, cloud: Floats, near: object) -> Scene:
-    return DistanceScene(section, cloud, np.zeros(4), np.ones(4))
+    return features.paper_scene(section, cloud, [], np.zeros(4), np.ones(4))
 
 
 FEATURE_SETS = {

@@ -3,7 +3,6 @@
 import numpy as np
 
 from argent.airfoils import features
-from argent.airfoils.features import DistanceScene
 from argent.airfoils.section import Section
 from argent.arrays import Floats, Inputs, to_points
 from argent.data.solution import Solution
@@ -20,11 +19,10 @@ _SPREAD = np.array([0.482, 0.503, 0.767, 4.72e-5, 0.01, 0.6, 0.005, 0.05])
 
 def _paper_scene(section: Section, inputs: Inputs, cloud: Floats, near: object) -> Scene:
     """The branch takes (U∞, V∞) of the like flow at the default chord and viscosity."""
-    scene = DistanceScene(section, cloud, _MEAN, _SPREAD)
     like = PROBLEM.checked_inputs({"Re": reynolds_of(inputs), "alpha": inputs["alpha"]})
     stream = PROBLEM.with_aliases(like)
-    scene.branch = [np.array([(stream["U_inf"] - 61.7) / 17.72, (stream["V_inf"] - 4.93) / 6.33])]
-    return scene
+    branch = [np.array([(stream["U_inf"] - 61.7) / 17.72, (stream["V_inf"] - 4.93) / 6.33])]
+    return features.paper_scene(section, cloud, branch, _MEAN, _SPREAD)
 
 
 FEATURE_SETS = {
