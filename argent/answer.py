@@ -87,8 +87,7 @@ class Answer:
         changed = {k for k, v in inputs.items() if not np.array_equal(v, self.inputs[k])}
         if not changed and envelope == self.envelope:
             return self
-        if envelope and self.problem.loads:
-            changed |= self.problem.loads.inputs
+        changed |= self.problem.unused_inputs(envelope)
         return replace(self, inputs=inputs, envelope=envelope) if changed <= self.free else None
 
     def enveloped(self) -> "Answer":

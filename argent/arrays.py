@@ -27,6 +27,11 @@ def to_points(values: Complexes) -> Floats:
     return np.stack([values.real, values.imag], axis=-1)
 
 
+def arc_lengths(curve: Complexes) -> Floats:
+    """The way along a polyline to each of its points."""
+    return np.append(0.0, np.cumsum(np.abs(np.diff(curve))))
+
+
 def around(boxes: list[Floats]) -> Floats:
     """The lowest and highest corner of some such pairs of corners."""
     return np.array([np.min(boxes, axis=(0, 1)), np.max(boxes, axis=(0, 1))])

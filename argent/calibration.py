@@ -221,9 +221,8 @@ class Calibration:
             outputs = reading.predicted, *drawn(reading.predicted, errors)
             return np.array(list(map(to_targets, outputs)))
 
-        errors = np.exp(logs[0])
-        named = dict(zip(problem.scored, errors.tolist(), strict=True))
-        return Estimate(named, float((errors / self.usual).mean()), margins, draws)
+        errors = dict(zip(problem.scored, np.exp(logs[0]).tolist(), strict=True))
+        return Estimate(errors, margins, draws)
 
     def verdicts(self, novelty: Novelty, clues: Floats, traits: Traits) -> list[Trust]:
         """What the estimates alone say of each design."""

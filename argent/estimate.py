@@ -30,8 +30,6 @@ class Estimate:
 
     #: The relative L2 error, for each of the problem's `scored`.
     errors: Mapping[str, float]
-    #: The mean of those errors, each as a multiple of its mean over the validation cases.
-    times_usual: float
     margins: Mapping[str, Margin]
     #: From points to targets (draw, point, target). The first draw is the prediction, and each
     #: of the others is off by the expected error, with signs of its own.

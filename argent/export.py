@@ -36,8 +36,8 @@ Progress = Callable[[float], None]
 
 def summary(answer: Answer) -> dict[str, Any]:
     """Plain data for JSON, in which a quantity that does not exist is null."""
-    problem, loads = answer.problem, answer.problem.loads
-    unused = loads.inputs if loads and answer.envelope else set()
+    problem = answer.problem
+    unused = problem.unused_inputs(answer.envelope)
     inputs = problem.with_aliases(answer.inputs)
     facts: dict[str, Any] = {
         "problem": problem.name,

@@ -148,7 +148,7 @@ def _design(entry: Entry) -> Iterable[str]:
 def _inputs(answer: Answer) -> Iterable[list[str]]:
     problem, values = answer.problem, answer.problem.with_aliases(answer.inputs)
     yield from ([group.capitalize(), option] for group, option in answer.presets.items())
-    unused = problem.loads.inputs if problem.loads and answer.envelope else set()
+    unused = problem.unused_inputs(answer.envelope)
     for item in (item for item in (*problem.inputs, *problem.aliases) if item.name not in unused):
         value = values[item.name]
         text = ", ".join(f"{each:.{3 if item.size > 1 else 7}g}" for each in np.ravel(value))

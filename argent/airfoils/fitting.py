@@ -7,7 +7,7 @@ import shapely
 
 from argent.airfoils.section import Section, Window
 from argent.airfoils.tables import several_elements
-from argent.arrays import Complexes, Floats, to_complex, to_points
+from argent.arrays import Complexes, Floats, arc_lengths, to_complex, to_points
 from argent.errors import InputError
 from argent.geometry.drawing import Drawing, chains_of, check_not_sheet
 from argent.geometry.outline import checked_ring, near, turning_angles
@@ -107,7 +107,7 @@ def _from_tail(ring: Complexes, nose: complex, tail: complex) -> Complexes:
     """From the trailing edge's upper corner round to its lower one, without its base."""
     ring = np.roll(ring, -int(np.abs(ring - tail).argmin()))
     closed = np.append(ring, ring[0])
-    arc = np.append(0, np.cumsum(np.abs(np.diff(closed))))
+    arc = arc_lengths(closed)
     before = np.interp(np.array([0.06, 0.94]) * arc[-1], arc, closed).mean()
     rising = np.abs(np.angle(np.diff(closed) / (tail - before) / 1j)) < np.pi / 2 - _STEEP
     up, down = int(rising.argmin()), int(rising[::-1].argmin())

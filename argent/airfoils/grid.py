@@ -7,7 +7,7 @@ from scipy.interpolate import PchipInterpolator
 from scipy.linalg import solve_banded
 from scipy.optimize import brentq
 
-from argent.arrays import Complexes, Floats, Integers, to_points
+from argent.arrays import Complexes, Floats, Integers, arc_lengths, to_points
 from argent.errors import SolverError
 from argent.geometry.outline import near
 
@@ -143,7 +143,7 @@ def _marched(line: Complexes, heights: Floats) -> Complexes:
         bands = np.array([np.append(0, -links), diagonal, np.append(-links, 0)])
         line = line - 1j * step * np.exp(1j * solve_banded((1, 1), bands, shares * local))
         # Points that the edges crowded together spread out along the layer.
-        arc = np.append(0, np.cumsum(np.abs(np.diff(line))))
+        arc = arc_lengths(line)
         ease = np.minimum(0.25 * step / shares[1:-1], 0.4) * height / (height + 0.03)
         eased = arc.copy()
         eased[1:-1] += ease * np.diff(arc, 2)

@@ -7,7 +7,7 @@ import numpy as np
 import shapely
 from scipy.interpolate import CubicSpline
 
-from argent.arrays import Complexes, Flags, Floats, to_complex, to_points
+from argent.arrays import Complexes, Flags, Floats, arc_lengths, to_complex, to_points
 from argent.errors import InputError
 from argent.geometry.outline import Outline, checked_ring, near
 
@@ -95,10 +95,6 @@ class Section(Outline):
     def smooth_wall(self, places: Floats) -> Complexes:
         """Points between the panels' ends, which are at the places 0 to PANELS."""
         return np.asarray(CubicSpline(np.arange(PANELS + 1), self.wall)(places))
-
-
-def arc_lengths(curve: Complexes) -> Floats:
-    return np.append(0.0, np.cumsum(np.abs(np.diff(curve))))
 
 
 def closed(wall: Complexes) -> Complexes:

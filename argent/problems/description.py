@@ -255,6 +255,10 @@ class Problem:
         """The presets that have an envelope."""
         return next((group for group in self.presets if group.vectors), None)
 
+    def unused_inputs(self, envelope: bool) -> set[str]:
+        """Under the envelope, the preset loads stand in for a design's own."""
+        return self.loads.inputs if self.loads and envelope else set()
+
     @property
     def axes(self) -> tuple[str, ...]:
         return ("x", "y", "z")[: self.dimension]

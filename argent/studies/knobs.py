@@ -31,7 +31,7 @@ def knobs(problem: Problem, design: Design) -> dict[str, Knob]:
     A shape that the family did not make has the parameters' defaults.
     """
     values, shapes = problem.with_aliases(design.inputs), problems.shapes(problem)
-    unused = problem.loads.inputs if problem.loads and design.envelope else set()
+    unused = problem.unused_inputs(design.envelope)
     inputs = (i for i in (*problem.inputs, *problem.aliases) if i.size == 1)
     found = [Knob(i, "input", float(values[i.name])) for i in inputs if i.name not in unused]
     parameters = design.parameters or [item.default for item in shapes.PARAMETERS]

@@ -38,8 +38,7 @@ class Brackets(Solids):
         """A part in mm that was solved in GE's axes, held at its bolts and loaded at its pin."""
         if not (match := match_pattern(find_bores(surface), [1.0])):
             raise InputError(f"{_NOT_GE} in its mesh.")
-        supports, loaded = ([bore.faces for bore in some] for some in (match.bolts, match.lugs))
-        return regions.assigned(Solid(surface, axes=np.eye(3)), supports, loaded)
+        return regions.assigned(Solid(surface, axes=np.eye(3)), *match.faces)
 
 
 code_for = Brackets

@@ -5,7 +5,7 @@ from itertools import permutations, product
 
 import numpy as np
 
-from argent.arrays import Floats
+from argent.arrays import Floats, Integers
 from argent.geometry.bores import Bore
 
 #: In mm, in SimJEB's axes: the bolts run along z and start at z = 0.
@@ -27,6 +27,11 @@ class Match:
     axes: Floats
     millimetres: float  # in a unit of the file
     misfit: float  # mm
+
+    @property
+    def faces(self) -> tuple[list[Integers], list[Integers]]:
+        """Of each support, and of each loaded bore."""
+        return [bore.faces for bore in self.bolts], [bore.faces for bore in self.lugs]
 
 
 def match_pattern(bores: list[Bore], scales: list[float]) -> Match | None:

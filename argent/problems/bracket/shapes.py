@@ -28,8 +28,7 @@ def parametric(*values: float) -> Solid:
     surface = family.built(*values)
     match = match_pattern(find_bores(surface), [1.0])
     assert match
-    supports, loaded = ([bore.faces for bore in bores] for bores in (match.bolts, match.lugs))
-    return regions.assigned(Solid(surface, axes=np.eye(3)), supports, loaded)
+    return regions.assigned(Solid(surface, axes=np.eye(3)), *match.faces)
 
 
 def read(source: str, choices: Choices | None = None) -> Solid:
@@ -51,8 +50,7 @@ def read(source: str, choices: Choices | None = None) -> Solid:
         surface = Surface(part.surface.vertices * scale, part.surface.faces)
         solid = Solid(surface, {}, match.axes if match else None, notes)
         if match:
-            usual = ([bore.faces for bore in some] for some in (match.bolts, match.lugs))
-            solid = regions.assigned(solid, *usual)
+            solid = regions.assigned(solid, *match.faces)
         bores = [replace(b, centre=b.centre * scale, radius=b.radius * scale) for b in bores]
         return _held(solid, bores, choices)
 

@@ -31,16 +31,23 @@ def sketch_with(walls: Loop, centres: Complexes, radii: Floats | None = None) ->
     return Sketch((walls, *rods), rigid=True)
 
 
+def side_walls(ring: Floats, first: int, second: int, third: int) -> tuple[Floats, Floats]:
+    """The left and the right wall, thinned, from the inlet up.
+
+    The ring starts at the first of CORNERS, and has the others at these indices.
+    """
+    lines = np.vstack([ring[third:], ring[:1]])[::-1], ring[first : second + 1]
+    left, right = (shapely.LineString(line).simplify(_FLATNESS) for line in lines)
+    return shapely.get_coordinates(left), shapely.get_coordinates(right)
+
+
 def cell_of(sketch: Sketch) -> Cell:
     loop, *rods = sketch.loops
     points, follows = trace(loop)
     _, first, second, third = (int(np.argmax(follows == loop.index(corner))) for corner in CORNERS)
     if np.ptp(points[second : third + 1, 1]) or points[: first + 1, 1].any():
         raise InputError("the inlet and the outlet are straight. Bend the side walls instead.")
-    lines = np.vstack([points[third:], points[:1]])[::-1], points[first : second + 1]
-    left, right = (
-        shapely.get_coordinates(shapely.LineString(line).simplify(_FLATNESS)) for line in lines
-    )
+    left, right = side_walls(points, first, second, third)
     nodes = to_complex(np.array([[node[:2] for node in rod] for rod in rods]).reshape(-1, 8, 2))
     return Cell.of(
         left, right, nodes.mean(axis=1).round(9), np.ptp(nodes.real, axis=1).round(9) / 2

@@ -24,6 +24,7 @@ from argent.problems.flow_battery.families import (
     CORNERS,
     cell_of,
     scattered,
+    side_walls,
     sketch_with,
     walls_loop,
 )
@@ -119,10 +120,7 @@ def _fitted(drawing: Drawing) -> Cell:
             f"{WIDTH:g} wide for a height of {HEIGHT:g}, in any unit."
         )
     outer[[0, first, second, third]] = [corner[:2] for corner in CORNERS]
-    lines = np.vstack([outer[third:], outer[:1]])[::-1], outer[first : second + 1]
-    left, right = (
-        shapely.get_coordinates(shapely.LineString(line).simplify(0.01)) for line in lines
-    )
+    left, right = side_walls(outer, first, second, third)
     circles = [_circle(placement.apply(loop)) for loop in loops]
     cell = Cell.of(
         left, right, np.array([c for c, _ in circles]), np.array([r for _, r in circles])

@@ -12,7 +12,7 @@ import torch
 from scipy.linalg import cho_factor, cho_solve
 from torch import Tensor
 
-from argent.arrays import Complexes, Floats
+from argent.arrays import Complexes, Floats, arc_lengths
 from argent.problems.flow_battery import HEIGHT, WIDTH
 from argent.problems.flow_battery.cell import Cell, inlet_speed
 from argent.threads import one_thread
@@ -48,7 +48,7 @@ def along(
     Each step is then cut into so many `parts`.
     """
     line = cell.side(side)
-    arc = np.append(0, np.cumsum(np.abs(np.diff(line))))
+    arc = arc_lengths(line)
     fine = np.linspace(0, arc[-1], 300)
     gaps = (np.abs(np.interp(fine, arc, line)[:, None] - cell.centres) - cell.radii).min(axis=1)
     step = np.min(
