@@ -150,13 +150,24 @@ def _fitness(rows: Iterable[Row]) -> tuple[bool, int, int]:
     sample = [cells for _, cells in islice(rows, _SAMPLE)]
     widths = Counter(len(cells) for cells in sample if len(_filled(cells)) > 1)
     return (
-        _header(sample) is not None,
+        _names_row(sample) is not None,
         sum(map(_has_number, sample)),
         max(widths.values(), default=0),
     )
 
 
-def _header(sample: Sequence[list[str]]) -> int | None:
+def _header(sample: Sequence[list[str]]) -> tuple[int, list[str]] | None:
+    """The index of the row of names, and the cells of any row of units right below it."""
+    if (start := _names_row(sample)) is None:
+        return None
+    below, values, *_ = *sample[start + 1 : start + 3], [], []
+    if not below or _has_number(below):
+        return start, []
+    bare = _are_bare_units(below) and _has_number(values)
+    return start, below if _are_units(below) or bare or not below[0] else []
+
+
+def _names_row(sample: Sequence[list[str]]) -> int | None:
     """The last row of words that names every column but perhaps the first, above the values."""
     patterns = Counter(used for cells in sample if len(used := _filled(cells)) > 1)
     if not patterns:
@@ -191,16 +202,15 @@ def _sheet(rows: Iterator[Row], separator: str, limit: int) -> Sheet:
     table = list(islice(rows, limit + _SAMPLE))
     if next(rows, None):
         raise InputError(f"there are more than {limit:,} rows, which is the limit.")
-    if (start := _header([cells for _, cells in table[:_SAMPLE]])) is None:
+    if (header := _header([cells for _, cells in table[:_SAMPLE]])) is None:
         raise InputError(
             "no row names the columns. Put a header above them. With decimal commas, separate the "
             "columns with semicolons."
         )
+    start, units = header
     (first, titles), *body = table[start:]
     headings = list(map(Heading.of, titles))
-    units = body[0][1] if body else []
-    bare = _are_bare_units(units) and any(_has_number(cells) for _, cells in body[1:2])
-    if units and not _has_number(units) and (_are_units(units) or bare or not units[0]):
+    if units:
         for index, unit in enumerate(plain_unit(u.strip("[]()")) for u in units[: len(headings)]):
             headings[index] = headings[index]._replace(unit=unit or headings[index].unit)
         del body[0]
