@@ -1,10 +1,9 @@
 """`argent`: predict, solve, study and look into files, with no display."""
 
 import json
-import math
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated
 
 import numpy as np
 from typer import Argument, Option
@@ -23,6 +22,7 @@ from argent.options import (
     Settings,
     Supports,
     Unit,
+    choices_in,
     given_in,
 )
 from argent.study_commands import optimize, sweep
@@ -30,6 +30,7 @@ from argent.study_commands import optimize, sweep
 if TYPE_CHECKING:
     from argent.answer import Answer
     from argent.arrays import Floats
+    from argent.comparison import FieldErrors
     from argent.design import Design
     from argent.geometry.shape import Choices
     from argent.geometry.surface import Surface
@@ -73,9 +74,8 @@ def predict(
 ) -> None:
     """Predict the fields and quantities of a design."""
     from argent.comparison import compare
-    from argent.geometry.shape import Choices
 
-    choices = Choices(unit, body, tuple(support or ()), tuple(load_on or ()))
+    choices = choices_in(unit, body, support, load_on)
     if (verify and reference) or (match and not reference):
         raise InputError("give either --verify, or --reference with any --match.")
     surrogate = argent.load(model, device)
@@ -111,9 +111,7 @@ def solve(
     load_on: Loaded = None,
 ) -> None:
     """Run the reference solver on a design."""
-    from argent.geometry.shape import Choices
-
-    choices = Choices(unit, body, tuple(support or ()), tuple(load_on or ()))
+    choices = choices_in(unit, body, support, load_on)
     description = problems.definition(problem).PROBLEM
     _check_out(description, out, overwrite)
     design, where = _request(description, geometry, settings, points, resolution, choices)
@@ -228,10 +226,10 @@ def _deliver(
     where: "Floats | Grid | Surface",
     out: Path | None,
     as_json: bool,
-    errors: dict[str, dict[str, float]] | None,
+    errors: "FieldErrors | None",
 ) -> None:
-    from argent.card import percent
-    from argent.export import export, summary
+    from argent import printout
+    from argent.export import export
     from argent.geometry.outline import Outline
     from argent.grid import Grid
 
@@ -243,50 +241,12 @@ def _deliver(
             result = answer.at(where, lambda fraction: bar.show(fraction / 2))
             export(result, out, lambda fraction: bar.show(0.5 + fraction / 2))
             bar.show(1)
-    facts: dict[str, Any] = summary(answer) | ({"errors": errors} if errors else {})
-    listed = answer.at(where).fields if isinstance(where, np.ndarray) and not out else {}
-    if listed:
-        facts["fields"] = {
-            k: [v if math.isfinite(v) else None for v in listed[k].tolist()] for k in listed
-        }
+    listed = answer.at(where) if isinstance(where, np.ndarray) and not out else None
     if as_json:
-        print(json.dumps(facts, allow_nan=False))
-        return
-    if listed:
-        print(*answer.problem.axes, *listed, sep="\t")
-        for row in zip(*where[:].T, *listed.values(), strict=True):
-            print(*(f"{value:.6g}" for value in row), sep="\t")
-    if answer.problem.presets or answer.problem.aliases:  # say what their defaults came to
-        print("Inputs:", answer.caption)
-    for quantity in answer.problem.quantities:
-        value = facts["quantities"][quantity.name]
-        text = "none" if value is None else f"{value:.5g} {quantity.unit}".strip()
-        if ends := answer.intervals.get(quantity.name):
-            text += " (90% interval {:.5g} to {:.5g})".format(*ends)
-        print(f"{quantity.label}: {text}")
-    for rod in answer.per_obstacle:
-        for item in answer.problem.per_obstacle:
-            print(
-                f"{item.label} at {rod['x']:.4g},{rod['y']:.4g}: {rod[item.name]:.4g} {item.unit}"
-            )
-    for spot in facts.get("hot_spots", [])[:3]:
-        print(
-            "Hot spot: {stress:.4g} MPa at {point[0]:.4g},{point[1]:.4g},{point[2]:.4g}".format(
-                **spot
-            )
-        )
-    for load, forces in facts.get("reactions", {}).items():
-        for number, force in enumerate(forces, start=1):
-            print(f"Reaction of support {number}, {load} load:", *(f"{f:.0f}" for f in force), "N")
-    for name, e in (errors or {}).items():
-        sizes = f"MAE {e['mae']:.2g}, maximum {e['maximum']:.2g}"
-        print(f"Error of {name}: relative L2 {percent(e['relative_l2'])}, {sizes}")
-    if expected := answer.estimated_errors:
-        print(
-            "Estimated relative L2 error:",
-            ", ".join(f"{k} {percent(e)}" for k, e in expected.items()),
-        )
-    print(f"Trust: {answer.trust.level}. {' '.join(answer.trust.reasons)}")
+        print(json.dumps(printout.facts(answer, listed, errors), allow_nan=False))
+    else:
+        for line in printout.lines(answer, listed, errors):
+            print(line)
 
 
 def main() -> None:

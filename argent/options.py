@@ -1,10 +1,13 @@
 """What several of `argent`'s commands take."""
 
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
 
 from argent.errors import InputError
+
+if TYPE_CHECKING:
+    from argent.geometry.shape import Choices
 
 Model = Annotated[str, Argument(help="A problem's name or a checkpoint.")]
 Geometry = Annotated[str, Argument(help="An outline or solid file, or such as naca:2412.")]
@@ -24,3 +27,9 @@ def given_in(settings: list[str] | None) -> dict[str, str]:
         if not equals:
             raise InputError(f"--set takes NAME=VALUE, not {name!r}.")
     return {name.strip(): value for name, _, value in pairs}
+
+
+def choices_in(unit: Unit, body: Body, support: Supports, load_on: Loaded) -> "Choices":
+    from argent.geometry.shape import Choices  # `--help` does without the geometry libraries
+
+    return Choices(unit, body, tuple(support or ()), tuple(load_on or ()))

@@ -20,6 +20,7 @@ from argent.options import (
     Settings,
     Supports,
     Unit,
+    choices_in,
     given_in,
 )
 
@@ -34,6 +35,7 @@ Vary = Annotated[
     Option(metavar="NAME[=LOW:HIGH[:STEPS]]", help="An input, a shape parameter, or such as x1."),
 ]
 Show = Annotated[list[str] | None, Option(metavar="A/B", help="List this ratio of quantities too.")]
+Goals = Annotated[list[str] | None, Option(metavar="A[/B]", help="A quantity or ratio.")]
 Out = Annotated[Path | None, Option(help="A .csv, .png, .html, or an .argent for the app.")]
 Seed = Annotated[int, Option(min=0)]
 
@@ -63,18 +65,10 @@ def sweep(
     plan = Plan.of(vary or (), sobol, folder or "", show=show or (), seed=seed)
     if folder and (unit or body or support or load_on):
         raise InputError("in a folder, a solid's choices stand in a TOML file of the same name.")
-    start = (
-        _any_in(folder, surrogate, given)
-        if folder
-        else surrogate.design(
-            geometry,
-            given,
-            unit=unit,
-            body=body,
-            supports=tuple(support or ()),
-            load_on=tuple(load_on or ()),
-        )
-    )
+    if folder:
+        start = _any_in(folder, surrogate, given)
+    else:
+        start = surrogate.design(geometry, given, **vars(choices_in(unit, body, support, load_on)))
     _run(model, surrogate, start, plan, out, overwrite, as_json)
 
 
@@ -82,12 +76,8 @@ def optimize(
     model: Model,
     geometry: Annotated[str | None, Argument(help="The shape to start from.")] = None,
     vary: Vary = None,
-    maximize: Annotated[
-        list[str] | None, Option(metavar="A[/B]", help="A quantity or ratio.")
-    ] = None,
-    minimize: Annotated[
-        list[str] | None, Option(metavar="A[/B]", help="A quantity or ratio.")
-    ] = None,
+    maximize: Goals = None,
+    minimize: Goals = None,
     limit: Annotated[list[str] | None, Option(help='Such as "cm>=-0.1".')] = None,
     designs: Annotated[int, Option(min=0, help="How many to try: 400, or 100 solids.")] = 0,
     example: Annotated[bool, Option("--example", help="Run the worked example.")] = False,
@@ -134,8 +124,7 @@ def optimize(
         )
     if not (geometry and plan.goals):
         raise InputError("give a shape, --vary and --maximize or --minimize. Or run --example.")
-    picks = {"supports": tuple(support or ()), "load_on": tuple(load_on or ())}
-    start = surrogate.design(geometry, given, unit=unit, body=body, **picks)
+    start = surrogate.design(geometry, given, **vars(choices_in(unit, body, support, load_on)))
     _run(model, surrogate, start, plan, out, overwrite, as_json)
 
 
