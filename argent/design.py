@@ -106,10 +106,8 @@ def of_family(problem: Problem, values: Sequence[float]) -> Design:
         solid = cast("Solids", problems.shapes(problem)).parametric(*values)
         return Design("Parametric part", solid, {}, tuple(values))
     shapes = cast("Outlines", problems.shapes(problem))
-    name, sketch = (
-        shapes.name_of(*values) if shapes.NAMING else "Parametric shape",
-        shapes.parametric(*values),
-    )
+    name = shapes.name_of(*values) if shapes.NAMING else "Parametric shape"
+    sketch = shapes.parametric(*values)
     return Design(name, shapes.from_sketch(sketch), {}, tuple(values), sketch=sketch)
 
 

@@ -72,9 +72,8 @@ def packed_reference(answer: Answer) -> Packed:
 
 def unpacked_reference(problem: Problem, design: Design, packed: Packed) -> Answer:
     solution = Solution(**packed["solution"])
-    if len(solution.values) != len(solution.points) or np.max(solution.cells) >= len(
-        solution.points
-    ):
+    nodes = len(solution.points)
+    if len(solution.values) != nodes or np.max(solution.cells) >= nodes:
         raise ValueError("a reference's cells do not fit its points")
     return Answer(
         problem,

@@ -90,10 +90,8 @@ class Sheet:
         width, height = np.ptp(answer.shape.bounds if bounds is None else bounds, axis=0)[:2]
         wide = problem.dimension == 2 and width > 1.6 * height
         size = (9, 0.8 + count * (0.5 + 7 * height / width)) if wide else (1.5 + 4.5 * count, 5.6)
-        self.figure, self._key_side = (
-            Figure(size, layout="constrained"),
-            "right" if wide else "bottom",
-        )
+        self.figure = Figure(size, layout="constrained")
+        self._key_side = "right" if wide else "bottom"
         layout = (count, 1) if wide else (1, count)
         self.panels: list[Axes] = list(self.figure.subplots(*layout, squeeze=False).flat)
         if isinstance(answer.shape, Outline):

@@ -3,7 +3,5 @@
 
 def as_text(cell: str) -> str:
     """With an apostrophe before what a spreadsheet would run as a formula."""
-    return (
-        "'" * (cell.lstrip().startswith(("=", "+", "-", "@")) or cell.startswith(("\t", "\r")))
-        + cell
-    )
+    runs = cell.lstrip().startswith(("=", "+", "-", "@")) or cell.startswith(("\t", "\r"))
+    return f"'{cell}" if runs else cell

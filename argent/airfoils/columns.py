@@ -20,13 +20,12 @@ def tidied(line: str) -> str:
 def points_in(lines: list[str], headed: bool, limit: int) -> tuple[Complexes, Integers]:
     """The points, and the number of each one's line. A header that names x and y once decides."""
     sample = next(line for line in reversed(lines) if line)
-    marks = (
-        ";"
-        if ";" in sample
-        else r"\s+"
-        if "." not in sample and " " in sample.strip()
-        else r"[\s,|]+"
-    )
+    if ";" in sample:
+        marks = ";"
+    elif "." not in sample and " " in sample.strip():  # any commas are decimal ones
+        marks = r"\s+"
+    else:
+        marks = r"[\s,|]+"
     width = sum(number(cell.strip(" \"'")) is not None for cell in re.split(marks, sample))
     if headed or width not in (3, 4):
         table, numbers = rows_in(lines, ("x", "y"), limit)

@@ -32,10 +32,8 @@ class Surroundings:
     def __init__(self, section: Section) -> None:
         self.section, self.circle = section, CircleMap(section)
         steps = np.diff(section.wall)
-        self._starts, self._steps = (
-            section.wall[:-1].astype(np.complex64),
-            steps.astype(np.complex64),
-        )
+        self._starts = section.wall[:-1].astype(np.complex64)
+        self._steps = steps.astype(np.complex64)
         turn = np.unwrap(np.angle(steps))
         bend = np.pad(np.diff(turn) / np.diff(section.arc, 1)[1:], 1, mode="edge")
         rows = [section.normals.real, section.normals.imag, np.arcsinh(bend) / 2]

@@ -155,9 +155,8 @@ def _in_order(listed: Listed) -> Complexes:
     orders = [listed, two_runs] if steps.max() > 0.5 * size else [listed]
     moves = np.diff(points.real)
     back = int(np.count_nonzero(moves < -0.1 * size))
-    if (
-        back >= 2 and (moves > 0).mean() > 0.85 and len(points) > 10 * back
-    ):  # each surface starts again at its nose
+    # In a file of several elements, each surface starts again at its nose.
+    if back >= 2 and (moves > 0).mean() > 0.85 and len(points) > 10 * back:
         raise several_elements((back + 1) // 2 + (back == 2), "")
     best = min(orders, key=lambda order: _perimeter(order.points))
     by_x = (moves >= 0).all() or (moves <= 0).all()
@@ -173,10 +172,8 @@ def _in_order(listed: Listed) -> Complexes:
     # The last step may be a blunt edge, or a point that is not repeated. It is no stretch of wall.
     ring = best.points
     along = (ring[np.abs(ring - ring[0]).argmax()] - ring[0]) / size
-    closing, beside = (
-        abs(((ring[0] - ring[-1]) / along).real),
-        np.abs(ring[[1, -2]] - ring[[0, -1]]),
-    )
+    closing = abs(((ring[0] - ring[-1]) / along).real)
+    beside = np.abs(ring[[1, -2]] - ring[[0, -1]])
     if closing > max(0.02 * size, 2 * beside.min()):
         raise InputError(
             f"the section is open between lines {best.lines[-1]} and {best.lines[0]}"

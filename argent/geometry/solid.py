@@ -146,10 +146,8 @@ class Shell(Solid):
 
 def as_manifold(surface: Surface) -> Any:
     """It is empty if the surface is no manifold."""
-    vertices, faces = (
-        np.ascontiguousarray(surface.vertices),
-        surface.faces.astype(np.uint64, order="C"),
-    )
+    vertices = np.ascontiguousarray(surface.vertices)
+    faces = surface.faces.astype(np.uint64, order="C")
     return manifold3d.Manifold(manifold3d.Mesh64(vertices, faces))
 
 

@@ -54,10 +54,8 @@ class Input:
         if self.size > 1:
             from argent.profiles import profile_from  # which builds on this module
 
-            wanted, given = (
-                f"{self.size} numbers, six wave parameters or a file",
-                profile_from(self, given),
-            )
+            wanted = f"{self.size} numbers, six wave parameters or a file"
+            given = profile_from(self, given)
         try:
             value = np.broadcast_to(np.asarray(given, dtype=float), self.size)
         except (TypeError, ValueError):
@@ -315,10 +313,8 @@ class Problem:
         """What was given, less a request for the envelope, and whether there was one."""
         rest = dict(given or {})
         for name, value in list(rest.items()):
-            if self.loads and (name.casefold(), str(value).strip().casefold()) == (
-                self.loads.name,
-                ENVELOPE,
-            ):
+            asked = name.casefold(), str(value).strip().casefold()
+            if self.loads and asked == (self.loads.name, ENVELOPE):
                 del rest[name]
                 if {n.casefold() for n in rest} & {n.casefold() for n in self.loads.inputs}:
                     raise InputError("the envelope is of the preset loads, and takes no others.")

@@ -50,14 +50,6 @@ def write_study(study: Study, model: "Surrogate", path: Path, shipped: bool = Fa
         write_report(path, model.checkpoint, [entry] * (study.winner is not None), [study])
     else:
         content = b"" if shipped else model.checkpoint.to_bytes()
-        work = Work(
-            problem,
-            Kept(design, study.truth),
-            (),
-            [study],
-            content,
-            "model",
-            (),
-            {"tab": "Studies"},
-        )
+        kept, view = Kept(design, study.truth), {"tab": "Studies"}
+        work = Work(problem, kept, studies=[study], model=content, model_name="model", view=view)
         write_project([work], path)

@@ -20,10 +20,8 @@ def assigned(solid: Solid, supports: Sequence[Integers], loaded: Sequence[Intege
     """The solid with these regions, and with notes that give each as a point to pick it by."""
     if supports and loaded and np.isin(np.concatenate(loaded), np.concatenate(supports)).any():
         raise InputError("one face is both a support and loaded. Choose another.")
-    regions, notes = (
-        dict[str, Integers](),
-        [note for note in solid.notes if not note.startswith(_VERBS)],
-    )
+    regions = dict[str, Integers]()
+    notes = [note for note in solid.notes if not note.startswith(_VERBS)]
     for kind, verb, chosen in zip(("support", "load"), _VERBS, (supports, loaded), strict=True):
         groups = list({faces.tobytes(): faces for faces in chosen}.values())
         regions |= {f"{kind}_{index}": faces for index, faces in enumerate(groups, start=1)}

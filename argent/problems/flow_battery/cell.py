@@ -69,10 +69,8 @@ class Cell(Outline):
 def inlet_speed(profile: Floats, x: Floats) -> Floats:
     """The profile, whose values are evenly spaced from wall to wall, tapered at its ends and then
     scaled back to its own mean."""
-    curve, fine = (
-        PchipInterpolator(np.linspace(0, WIDTH, len(profile)), profile),
-        np.linspace(0, WIDTH, 801),
-    )
+    curve = PchipInterpolator(np.linspace(0, WIDTH, len(profile)), profile)
+    fine = np.linspace(0, WIDTH, 801)
 
     def tapered(x: Floats) -> Floats:
         return np.asarray(curve(x) * np.tanh(x / TAPER) * np.tanh((WIDTH - x) / TAPER))

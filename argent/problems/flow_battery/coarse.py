@@ -17,10 +17,8 @@ _SWEEPS, _STEP = 6, 20 / 3
 # Dunavant's rule of degree 4
 _POINTS = np.hstack([a + (1 - 3 * a) * np.eye(3) for a in (0.445948490915965, 0.091576213509771)])
 _WEIGHTS = np.repeat([0.223381589678011, 0.109951743655322], 3).astype(np.float32)
-_VALUES, _SLOPES = (
-    shape_functions(_POINTS).T.astype(np.float32),
-    shape_slopes(_POINTS).astype(np.float32),
-)
+_VALUES = shape_functions(_POINTS).T.astype(np.float32)
+_SLOPES = shape_slopes(_POINTS).astype(np.float32)
 
 
 class CoarseCell:
@@ -53,10 +51,8 @@ class CoarseCell:
             0.0,
             options={"SymmetricMode": True},
         ).solve
-        moved, source = (
-            solve(self._migration(drift, np.full(len(mesh.wet), cm.INFLOW))),
-            np.zeros(len(mesh.wet), dtype=np.float32),
-        )
+        moved = solve(self._migration(drift, np.full(len(mesh.wet), cm.INFLOW)))
+        source = np.zeros(len(mesh.wet), dtype=np.float32)
         # How much the surface's concentration answers to the rate decides each sweep's damping.
         source[rods] = 1e3 * simpson * rate
         made = solve(source)

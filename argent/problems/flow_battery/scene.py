@@ -27,9 +27,8 @@ class CoarseScene(Scene):
         self.branch = [0.05 * (profile / SPEED)]
         self.cell, self.coarse, self._mean = cell, CoarseCell(cell, profile), float(profile.mean())
         mesh = self.coarse.mesh
-        self._table = (
-            self.coarse.values[mesh.cells].transpose(1, 2, 0).copy()
-        )  # (node, value, cell)
+        #: (node, value, cell)
+        self._table = self.coarse.values[mesh.cells].transpose(1, 2, 0).copy()
         self._sizes = np.log(np.abs(mesh.areas) + 1e-3).astype(np.float32)
         #: How far each side's middle lies from the mean of its ends.
         self._bends = self._table[3:] - (self._table[:3] + np.roll(self._table[:3], -1, axis=0)) / 2

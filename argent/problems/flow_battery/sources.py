@@ -112,11 +112,11 @@ class Sources:
         rows[len(x) :][outlet] = np.hstack([x[outlet], y[outlet]]) * (10 / _UNIT)
         wanted = np.zeros(2 * len(x))
         wanted[len(x) :][inlet] = inlet_speed(profile, self._whole.points[inlet].real)
-        self._weights, self._wanted, self._outlet = (
-            np.tile(self._whole.lengths * np.where(self._names == "rods", _ROD_WEIGHT, 1), 2),
-            wanted,
-            outlet,
+        self._weights = np.tile(
+            self._whole.lengths * np.where(self._names == "rods", _ROD_WEIGHT, 1), 2
         )
+        self._wanted = wanted
+        self._outlet = outlet
         self._flow_fit, self._mean = _Fit(rows, self._weights), profile.mean()
         self._eddies: tuple[Tensor, Tensor, float] | None = None
         self._fit(wanted)

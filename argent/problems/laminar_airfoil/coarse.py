@@ -41,9 +41,8 @@ def _stencil(weights: dict[int, float]) -> Floats:
 
 
 _SLOPE = _stencil({-2: 1 / 12, -1: -2 / 3, 1: 2 / 3, 2: -1 / 12})
-_HALF_SLOPE = _stencil(
-    {-1: 1 / 24, 0: -9 / 8, 1: 9 / 8, 2: -1 / 24}
-)  # between a spoke and the next
+# Halfway between a spoke and the next.
+_HALF_SLOPE = _stencil({-1: 1 / 24, 0: -9 / 8, 1: 9 / 8, 2: -1 / 24})
 _HALF_VALUE = _stencil({-1: -1 / 16, 0: 9 / 16, 1: 9 / 16, 2: -1 / 16})
 _EYE = np.eye(SPOKES, dtype=np.float32)
 _LEVELS = level_of(np.arange(RINGS, dtype=float))[:, None]
