@@ -50,6 +50,9 @@ class SolverProcess:
                 raise Cancelled("the solver was cancelled.") from None
             crash = SolverError(f"the solver crashed or ran out of time (code {code}).")
             outcomes += [crash] * (len(cases) - len(outcomes))
+        except BaseException:
+            self.close()  # or what it is still solving would answer the next request
+            raise
         finally:
             if timer:
                 timer.cancel()

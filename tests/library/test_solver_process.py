@@ -31,3 +31,15 @@ def test_cancelling_ends_the_child():
 def test_a_solve_that_outlasts_its_limit_fails():
     with SolverProcess("cavity") as solver:
         assert "ran out of time" in str(solver.solve(SHAPE, CASES, time_limit=0.01)[0])
+
+
+def test_an_interrupted_solve_does_not_answer_the_next_one():
+    def interrupt(*_):
+        raise KeyboardInterrupt
+
+    deeper = shapes.read("cavity:0.8,0.3,0.3").to_arrays()
+    with SolverProcess("cavity") as solver:
+        with pytest.raises(KeyboardInterrupt):
+            solver.solve(SHAPE, CASES, interrupt)
+        (solution,) = solver.solve(deeper, CASES)
+    assert solution.points[:, 1].min() == pytest.approx(-0.8)
