@@ -80,8 +80,11 @@ def writer_for(path: Path, problem: Problem) -> Callable[[Result, Path, Progress
 
 def is_replaceable(path: Path, problem: Problem) -> bool:
     """Whether a file is no more than an earlier result. Others may be shapes or data sets."""
-    if not path.exists() or not path.stat().st_size or path.suffix.lower() in (".png", ".vtu"):
+    if not path.exists() or not path.stat().st_size or path.suffix.lower() == ".png":
         return True
+    if path.suffix.lower() == ".vtu":
+        with path.open("rb") as start:
+            return b'Name="summary"' in start.read(1024)  # VTK lists field data before the mesh
     if h5py.is_hdf5(path):
         with h5py.File(path, locking=False) as file:
             return str(file.attrs.get("format")) == _FORMAT

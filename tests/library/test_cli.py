@@ -115,3 +115,13 @@ def test_listed_points_are_printed_when_there_is_no_out(run, tmp_path):
     done = run("argent", "predict", "cavity", SHAPE, "--points", tmp_path / "at.csv", "--json")
     assert json.loads(done.stdout)["fields"]["u"] == [pytest.approx(1, abs=0.01), None]
     assert "1 of 2 points lie outside" in done.stderr
+
+
+def test_out_replaces_its_own_vtu_but_not_another_program_s(call, tmp_path):
+    pv.Plane().cast_to_unstructured_grid().save(path := tmp_path / "flow.vtu")
+    theirs = path.read_bytes()
+    words = "argent", "predict", "cavity", SHAPE, "--resolution", 5, "--out", path
+    assert "not an earlier result" in call(*words)[1]
+    assert path.read_bytes() == theirs
+    assert not call(*words, "--overwrite")[1]
+    assert not call(*words)[1]
