@@ -170,6 +170,12 @@ class Answer:
         if self.direct:
             columns = np.pad(targets, ((0, 0), (0, len(derived))), constant_values=np.nan)
             return dict(zip(names, columns.T, strict=True))
+        known = [item.name for item in self.problem.derived]
+        if unknown := [name for name in derived if name not in known]:
+            raise InputError(
+                f"{self.problem.name} has no derived field named {unknown[0]!r}. "
+                f"It has: {', '.join(known) or 'none'}."
+            )
         code, found = problems.results(self.problem), []
         for inputs in self.cases.values():
             more = (code.derived(targets, inputs, name) for name in derived)

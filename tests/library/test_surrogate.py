@@ -192,3 +192,9 @@ def test_of_two_steady_flows_the_model_gives_the_solvers_and_says_so(model):
     assert "more than one steady flow" in " ".join(answer.trust.reasons)
     truth = reference(model.problem, shape, inputs, next(solver.solve(shape, [inputs])))
     assert compare(answer, truth)["v"]["relative_l2"] < 0.2
+
+
+def test_a_derived_field_that_the_problem_lacks_is_refused_by_name(model):
+    answer = model.encode(model.read_geometry("cavity:1,0,0"))
+    with pytest.raises(argent.InputError, match="no derived field named 'vorticity'"):
+        answer.at([[0.5, -0.5]], derived=["vorticity"])
