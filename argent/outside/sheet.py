@@ -160,10 +160,10 @@ def _header(sample: Sequence[list[str]]) -> tuple[int, list[str]] | None:
     """The index of the row of names, and the cells of any row of units right below it."""
     if (start := _names_row(sample)) is None:
         return None
-    below, values, *_ = *sample[start + 1 : start + 3], [], []
+    below = sample[start + 1] if sample[start + 1 :] else []
     if not below or _has_number(below):
         return start, []
-    bare = _are_bare_units(below) and _has_number(values)
+    bare = _are_bare_units(below) and any(map(_has_number, sample[start + 2 : start + 3]))
     return start, below if _are_units(below) or bare or not below[0] else []
 
 
