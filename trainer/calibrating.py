@@ -25,6 +25,7 @@ from argent.geometry.likeness import extent, likeness, thumbnail
 from argent.geometry.shape import Shape
 from argent.metrics import errors_between
 from argent.novelty import Novelty, Traits
+from argent.problems.parameters import parameters_of
 from argent.problems.scene import Queries, Scene
 from argent.surrogate import Surrogate
 from argent.threads import one_thread
@@ -134,9 +135,10 @@ def _traits(model: Checkpoint, data: DataSet) -> Iterator[Traits]:
         for arrays, inputs in (data.design(names[row]) for row in rows):
             shape = problems.shapes(model.problem).from_arrays(arrays)
             with suppress(InputError):  # a design that training left out as well
-                scene = features.scene(
-                    shape, features.variants(shape, inputs)[0], model.cloud, None
-                )
+                first = features.variants(shape, inputs)[0]
+                scene = features.scene(shape, first, model.cloud, None)
+                if model.network.architecture.parametric:
+                    scene.branch = [*scene.branch, parameters_of(model.problem, shape).values]
                 yield traits_of(scene, code.measures(shape))
             bar.advance(1)
 

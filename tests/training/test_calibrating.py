@@ -1,8 +1,11 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
 import argent
 from argent.data.dataset import DataSet
+from trainer.calibrating import TooFew, calibrated
 from trainer.designs import Designs, Recipe
 
 
@@ -33,6 +36,17 @@ def test_too_few_shapes_other_data_and_a_shipped_model_are_refused(
     answer = model.encode(model.read_geometry("cavity:1,0,0"))
     assert not (answer.intervals or answer.estimated_errors or answer.error_map())
     assert model.nearest(Designs(Recipe("cavity", 12, 3))[0].shape)[0].distance == 0
+
+
+def test_a_deeponet_knows_the_same_training_designs_from_a_held_out_set(
+    call, data_set, held_out, tmp_path
+):
+    options = "--out", tmp_path, "--model", "deeponet", "--steps", 1
+    assert not call("trainer", "fit", data_set, *options)[1]
+    model = argent.load(tmp_path, "cpu").checkpoint
+    with DataSet(held_out) as data, pytest.raises(TooFew) as refusal:
+        calibrated(replace(model, novelty=None), data)
+    np.testing.assert_allclose(refusal.value.model.novelty.known, model.novelty.known, atol=0.02)
 
 
 def test_a_shipped_model_finds_its_own_training_shape(model):
