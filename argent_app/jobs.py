@@ -3,18 +3,15 @@
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import NamedTuple
 
 import numpy as np
 
 import argent
 from argent import problems
-from argent.answer import Answer, reference, solved
-from argent.arrays import Floats, Inputs
-from argent.data.dataset import DataSet
+from argent.answer import Answer, solved
+from argent.arrays import Floats
 from argent.design import Design
-from argent.errors import InputError, OtherShape, Question
-from argent.evaluation import case_errors, table_for
+from argent.errors import OtherShape, Question
 from argent.export import SHAPE_SUFFIXES, export
 from argent.geometry.shape import Choices, Shape
 from argent.outside.mesh import is_mesh
@@ -31,22 +28,6 @@ class Solved:
 
     design: Design
     answer: Answer
-
-
-class CaseRow(NamedTuple):
-    row: int  # in the data set's index
-    name: str
-    family: str
-    inputs: Inputs
-    errors: Floats  # relative L2 of each score
-
-
-class Listing(NamedTuple):
-    """One split of a data set, worst case first."""
-
-    path: Path
-    split: str
-    rows: list[CaseRow]
 
 
 def solve(problem: Problem, design: Design, ticket: Ticket) -> Iterator[Solved]:
@@ -89,42 +70,6 @@ def accept_reference(model: Surrogate, proposal: Proposal, ticket: Ticket) -> It
 def read_model(source: str | Path, ticket: Ticket) -> Iterator[Surrogate]:
     ticket.progress(0.0, "Loading the model")
     yield argent.load(source)
-
-
-def list_cases(
-    model: Surrogate, path: Path, split: str | None, ticket: Ticket
-) -> Iterator[Listing]:
-    """With no `split`, the one that says most about the model."""
-    ticket.progress(0.0, f"Measuring {path.name}")
-    with DataSet(path) as data:
-        split = split or next((s for s in ("test", "validation") if s in data.splits), "train")
-        table = table_for(model.checkpoint, data, split)
-        errors = case_errors(
-            model.problem, model.network, table, progress=ticket.progress
-        ).relative_l2
-        rows = [
-            CaseRow(
-                int(row),
-                data.names[row],
-                data.families[row],
-                {name: values[row] for name, values in data.inputs.items()},
-                error,
-            )
-            for row, error in zip(table.cases, errors, strict=True)
-        ]
-    yield Listing(path, split, sorted(rows, key=lambda case: -case.errors.mean()))
-
-
-def read_case(problem: Problem, path: Path, wanted: CaseRow, ticket: Ticket) -> Iterator[Answer]:
-    with DataSet(path) as data:
-        if wanted.name not in data.names[wanted.row : wanted.row + 1]:
-            raise InputError(f"{path} has changed since it was listed. Open it again.")
-        case = data.case(wanted.row)
-    shape = problems.shapes(problem).from_arrays(case.shape)
-    # A solid's case is stored for unit loads, and is shown under the default one.
-    given = {k: v for k, v in case.inputs.items() if k not in problem.exact_inputs}
-    inputs = problem.checked_inputs(None, shape.axes) | given
-    yield reference(problem, shape, inputs, case.solution)
 
 
 def write(

@@ -20,10 +20,11 @@ from argent.project import Kept
 from argent.studies import Study
 from argent.surrogate import Surrogate
 from argent_app import jobs, sharing
+from argent_app.browser import Browser
 from argent_app.display import SPEED, Display, Mode, variables
 from argent_app.frames import Frame
 from argent_app.history import History
-from argent_app.jobs import CaseRow, Listing, Solved
+from argent_app.jobs import Solved
 from argent_app.pins import Pins
 from argent_app.studies.state import Studies
 from argent_app.workers import Job, Lane, Ticket
@@ -42,7 +43,6 @@ class Session(QObject):
     design_replaced = Signal()
     display_changed = Signal()
     frame_changed = Signal()
-    listing_changed = Signal()
     #: A result's file has been read, and the user should confirm this proposal.
     reference_proposed = Signal(object)
     #: The result in this file is of another shape, which could become the design.
@@ -60,18 +60,14 @@ class Session(QObject):
     def __init__(self, model: Surrogate, design: Design, display: Display) -> None:
         super().__init__()
         self.lanes: list[Lane] = []
-        self.painting, self.solving, self.opening, self.measuring, self.exporting, self.probing = (
-            map(
-                self._lane,
-                ("Evaluating", "Solving", "Opening", "Measuring", "Exporting", "Probing"),
-            )
-        )
+        self.painting, self.solving = self._lane("Evaluating"), self._lane("Solving")
+        self.opening, self.probing = self._lane("Opening"), self._lane("Probing")
+        self.exporting, self.copying = self._lane("Exporting"), self._lane("Copying")
         self.model, self.problem = model, model.problem
         self.model_source: str | Path = self.problem.name
         self.history, self.display = History(design), display
         self._usual_resolution = display.resolution
         self.frame: Frame | None = None
-        self.listing: Listing | None = None
         self._reference = lru_cache(1)(_reference)
         self._solved: Solved | None = None
         self._being_solved: Design | None = None
@@ -81,7 +77,7 @@ class Session(QObject):
         #: What a workspace starts from: the camera, if it was moved, and the tab below the view.
         self.camera: Any = None
         self.tab = ""
-        self.copying = self._lane("Copying")
+        self.browser = Browser(self, self._lane("Measuring"))
         self.pins = Pins(self, self._lane("Measuring pins"))
         self.studies = Studies(self, self._lane("Studying"))
 
@@ -271,7 +267,7 @@ class Session(QObject):
         elif path.suffix.lower() in MODEL_SUFFIXES or (path / "model.safetensors").is_file():
             self.open_model(path.absolute())
         elif path.suffix.lower() in DATA_SUFFIXES:
-            self.open_data(path)
+            self.browser.open(path)
         elif is_result(path, self.problem) and (self.problem.origin or not is_surface_data(path)):
             self.open_reference(path)
         elif self.problem.origin and path.suffix.lower() in problems.shapes(self.problem).SUFFIXES:
@@ -308,6 +304,10 @@ class Session(QObject):
 
         self.opening.submit(partial(jobs.accept_reference, self.model, proposal), take)
 
+    def take_case(self, name: str, solved: Answer) -> None:
+        """A stored case becomes the design, and its solution the reference."""
+        self._show_solved(Solved(self._design_of(name, solved), solved), self._replace)
+
     def _show_solved(self, solved: Solved, change: Callable[[Design, bool], None]) -> None:
         self._solved = solved
         if not self.display.needs_reference:
@@ -340,30 +340,9 @@ class Session(QObject):
             self.display = replace(self.display, mode="prediction")
         self.display_changed.emit()
         self.pins.measure()
-        listing, self.listing = self.listing, None
-        self.measuring.cancel()
-        if listing:
-            self.open_data(listing.path, listing.split)
-        self.listing_changed.emit()
+        self.browser.measure()
         self.model_changed.emit()
         self.refresh()
-
-    def open_data(self, path: Path, split: str | None = None) -> None:
-        def take(listing: Listing) -> None:
-            self.listing = listing
-            self.opened.emit(path)
-            self.complained.emit("")
-            self.listing_changed.emit()
-
-        self.measuring.submit(partial(jobs.list_cases, self.model, path, split), take)
-
-    def open_case(self, case: CaseRow) -> None:
-        def take(answer: Answer) -> None:
-            design = self._design_of(f"Case {case.name}", answer)
-            self._show_solved(Solved(design, answer), self._replace)
-
-        assert self.listing
-        self.opening.submit(partial(jobs.read_case, self.problem, self.listing.path, case), take)
 
     def _design_of(self, name: str, solved: Answer) -> Design:
         raise NotImplementedError

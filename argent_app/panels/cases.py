@@ -15,7 +15,7 @@ from PySide6.QtWidgets import (
 
 from argent.card import percent
 from argent.data.case import SPLITS
-from argent_app.jobs import CaseRow
+from argent_app.browser import CaseRow
 from argent_app.panels.parts import by_rows, plain_label
 from argent_app.session import Session
 
@@ -95,12 +95,12 @@ class Cases(QWidget):
         layout.addLayout(top)
         layout.addWidget(self.table)
         session.design_changed.connect(self._follow)
-        session.listing_changed.connect(self._show)
-        session.measuring.failed.connect(self._show)
+        session.browser.changed.connect(self._show)
+        session.browser.lane.failed.connect(self._show)
         self._show()
 
     def _show(self) -> None:
-        listing = self.session.listing
+        listing = self.session.browser.listing
         self.table.sortByColumn(len(self.rows.titles) - 1, Qt.SortOrder.DescendingOrder)
         self.rows.show_cases(listing.rows if listing else [])
         self.split.setVisible(listing is not None)
@@ -119,9 +119,10 @@ class Cases(QWidget):
             self.table.clearSelection()
 
     def _choose_split(self) -> None:
-        assert self.session.listing
-        self.session.open_data(self.session.listing.path, self.split.currentText())
+        browser = self.session.browser
+        assert browser.listing
+        browser.open(browser.listing.path, self.split.currentText())
 
     def _open(self) -> None:
         for index in self.table.selectionModel().selectedRows():
-            self.session.open_case(self.rows.cases[index.row()])
+            self.session.browser.open_case(self.rows.cases[index.row()])

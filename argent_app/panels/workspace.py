@@ -88,7 +88,7 @@ class Workspace(QSplitter):
         self.setSizes([38 * letter, 700, 38 * letter])
 
         self.canvas.tool_changed.connect(self._show_hint)
-        session.listing_changed.connect(self._show_cases)
+        session.browser.changed.connect(self._show_cases)
         session.studies.begun.connect(self.show_studies)
         self._results = [
             self.findings,
@@ -153,5 +153,5 @@ class Workspace(QSplitter):
         self.hint.setText(self.canvas.hint)
 
     def _show_cases(self) -> None:
-        if self.session.listing:
+        if self.session.browser.listing:
             self.tabs.setCurrentWidget(self.cases)

@@ -78,7 +78,7 @@ class TrainingTab(QWidget):
         if self.runner.busy:
             self._announce("A run is under way. Stop it first.")
         else:
-            listing = self.session.listing
+            listing = self.session.browser.listing
             NewRun(self, self.runner, listing.path if listing else None).open()
 
     def add_case(self) -> None:
