@@ -1,10 +1,8 @@
 """The slow things that the app does. Each is a job for a lane, and knows no widget."""
 
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass, replace
+from collections.abc import Iterator
+from dataclasses import dataclass
 from pathlib import Path
-
-import numpy as np
 
 import argent
 from argent import problems
@@ -12,7 +10,6 @@ from argent.answer import Answer, solved
 from argent.arrays import Floats
 from argent.design import Design
 from argent.errors import OtherShape, Question
-from argent.export import SHAPE_SUFFIXES, export
 from argent.geometry.shape import Choices, Shape
 from argent.outside.mesh import is_mesh
 from argent.outside.reference import Proposal, accepted, propose
@@ -70,26 +67,6 @@ def accept_reference(model: Surrogate, proposal: Proposal, ticket: Ticket) -> It
 def read_model(source: str | Path, ticket: Ticket) -> Iterator[Surrogate]:
     ticket.progress(0.0, "Loading the model")
     yield argent.load(source)
-
-
-def write(
-    predict: Callable[[], Answer], truth: Answer | None, resolution: int, path: Path, ticket: Ticket
-) -> Iterator[Path]:
-    """Export the whole shape. After Verify, the reference and the signed error go with it."""
-    ticket.progress(0.0, f"Writing {path.name}")
-    answer = predict()
-    where = answer.shape.lattice(2 if path.suffix.lower() in SHAPE_SUFFIXES else resolution)
-    derived = [field.name for field in answer.problem.derived if field.name not in answer.lacks]
-    result = answer.at(where, lambda fraction: ticket.progress(fraction / 3), derived)
-    if truth:
-        fields = dict(result.fields)
-        solution = truth.at(where, lambda fraction: ticket.progress((1 + fraction) / 3), derived)
-        for name, values in solution.fields.items():
-            fields[f"{name}_reference"] = values
-            fields[f"{name}_error"] = np.subtract(fields[name], values)
-        result = replace(result, fields=fields)
-    export(result, path, lambda fraction: ticket.progress((2 + fraction) / 3))
-    yield path
 
 
 def probe(

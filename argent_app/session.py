@@ -19,7 +19,7 @@ from argent.outside.reference import Proposal, is_result
 from argent.project import Kept
 from argent.studies import Study
 from argent.surrogate import Surrogate
-from argent_app import jobs, sharing
+from argent_app import exports, jobs
 from argent_app.browser import Browser
 from argent_app.display import SPEED, Display, Mode, variables
 from argent_app.frames import Frame
@@ -353,14 +353,14 @@ class Session(QObject):
             self.complained.emit("there is no prediction to export yet.")
         elif suffix == ".html":
             work = [self.kept, *self.pins.pinned], [*self.studies.done]
-            self._export(partial(sharing.write_report, self.model, *work, self.picture(), path))
+            self._export(partial(exports.write_report, self.model, *work, self.picture(), path))
         elif suffix == ".png" and (picture := self.picture()):
             self._export(partial(picture, path))
         else:
             self._write_fields(path)
 
     def export_study(self, study: Study, path: Path) -> None:
-        self._export(partial(sharing.write_study, self.model, self.shipped, study, path))
+        self._export(partial(exports.write_study, self.model, self.shipped, study, path))
 
     def picture(self) -> Callable[[Path, Ticket], Iterator[Path]] | None:
         """A job that writes the view as it stands now."""

@@ -19,7 +19,7 @@ from argent.geometry.shape import Choices
 from argent.geometry.sketch import Sketch, loop_through
 from argent.problems.interfaces import Outlines
 from argent.surrogate import Surrogate
-from argent_app import jobs
+from argent_app import exports, jobs
 from argent_app.display import variables
 from argent_app.outlines.camera import Camera
 from argent_app.outlines.design import OutlineDesign, OutlineDisplay
@@ -186,7 +186,9 @@ class OutlineSession(Session):
 
     def _write_fields(self, path: Path) -> None:
         predict = partial(self.model.encode, self.design.shape, self.design.inputs)
-        self._export(partial(jobs.write, predict, self.reference, self.display.resolution, path))
+        self._export(
+            partial(exports.write_fields, predict, self.reference, self.display.resolution, path)
+        )
 
     def picture(self) -> Callable[[Path, Ticket], Iterator[Path]] | None:
         return partial(write_picture, self.frame) if self.frame else None

@@ -20,7 +20,7 @@ from argent.geometry.solid import Solid, from_manifold
 from argent.problems.description import ENVELOPE, Presets
 from argent.problems.interfaces import Solids
 from argent.surrogate import Surrogate
-from argent_app import jobs
+from argent_app import exports, jobs
 from argent_app.display import Mode, variables
 from argent_app.session import Session
 from argent_app.solids.camera import Camera
@@ -217,7 +217,7 @@ class SolidSession(Session):
         frame = self.frame
         assert frame and frame.answer
         answer, resolution = frame.answer, self.display.resolution
-        self._export(partial(jobs.write, lambda: answer, frame.truth, resolution, path))
+        self._export(partial(exports.write_fields, lambda: answer, frame.truth, resolution, path))
 
     def picture(self) -> Callable[[Path, Ticket], Iterator[Path]] | None:
         frame, photograph = self.frame, self.photograph

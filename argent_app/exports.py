@@ -1,17 +1,39 @@
-"""The jobs by which work leaves the app: reports, studies' files, and commands that repeat it."""
+"""The jobs that write a design's fields, a report or a study."""
 
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from argent import recipes, report
-from argent.design import Design
-from argent.problems.description import Problem
+import numpy as np
+
+from argent import report
+from argent.answer import Answer
+from argent.export import SHAPE_SUFFIXES, export
 from argent.project import Kept
-from argent.studies import Plan, Study, files
+from argent.studies import Study, files
 from argent.surrogate import Surrogate
-from argent_app.keeping import places
 from argent_app.workers import Ticket
+
+
+def write_fields(
+    predict: Callable[[], Answer], truth: Answer | None, resolution: int, path: Path, ticket: Ticket
+) -> Iterator[Path]:
+    """Export the whole shape. After Verify, the reference and the signed error go with it."""
+    ticket.progress(0.0, f"Writing {path.name}")
+    answer = predict()
+    where = answer.shape.lattice(2 if path.suffix.lower() in SHAPE_SUFFIXES else resolution)
+    derived = [field.name for field in answer.problem.derived if field.name not in answer.lacks]
+    result = answer.at(where, lambda fraction: ticket.progress(fraction / 3), derived)
+    if truth:
+        fields = dict(result.fields)
+        solution = truth.at(where, lambda fraction: ticket.progress((1 + fraction) / 3), derived)
+        for name, values in solution.fields.items():
+            fields[f"{name}_reference"] = values
+            fields[f"{name}_error"] = np.subtract(fields[name], values)
+        result = replace(result, fields=fields)
+    export(result, path, lambda fraction: ticket.progress((2 + fraction) / 3))
+    yield path
 
 
 def write_report(
@@ -44,17 +66,3 @@ def write_study(
     ticket.progress(0.0, f"Writing {path.name}")
     files.write_study(study, model, path, shipped)
     yield path
-
-
-def recipe(
-    source: str | Path,
-    problem: Problem,
-    design: Design,
-    python: bool,
-    plan: Plan | None,
-    verify: bool,
-    ticket: Ticket,
-) -> Iterator[str]:
-    geometry = recipes.geometry_of(problem, design, places.data_home() / "copied")
-    known = str(source), problem, design, geometry
-    yield recipes.python(*known) if python else recipes.command(*known, plan, verify)
