@@ -1,36 +1,33 @@
-"""A clear sheet over the scene. It takes the mouse and the keys, and holds the camera."""
+"""The mouse and the keys over an outline: its tools, panning and zooming."""
 
 from typing import cast
 
 import numpy as np
-from PySide6.QtCore import QEvent, QPointF, Qt, QTimer, Signal
-from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QResizeEvent, QWheelEvent
+from PySide6.QtCore import QPointF, Qt, QTimer
+from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QWheelEvent
 from PySide6.QtWidgets import QWidget
 
 from argent.arrays import around
 from argent.geometry.outline import Outline
 from argent_app.display import Kind
-from argent_app.outlines.camera import Camera, Size
+from argent_app.outlines.camera import Camera
 from argent_app.outlines.marks import Marks
 from argent_app.outlines.session import OutlineSession
 from argent_app.outlines.tools import TOOLS, Pointer, Select
+from argent_app.views.canvas import Canvas
 
 _REACH = 9.0  # pixels within which a click hits a point or a wall
 _REST = 120  # milliseconds after the last pan or zoom before the view is evaluated again
 Button = Qt.MouseButton
 
 
-class Canvas(QWidget):
-    camera_changed = Signal()
-    tool_changed = Signal(str)
-    #: The point of the plane under the cursor, or None.
-    hovered = Signal(object)
+class OutlineCanvas(Canvas):
+    camera: Camera
 
     def __init__(self, session: OutlineSession, parent: QWidget) -> None:
-        super().__init__(parent)
+        super().__init__(session.display.kinds, parent)
         self.session, self.tool = session, TOOLS["select"](session)
-        self.camera: Camera = session.camera or Camera.over(session.design.shape.subject)
-        self.kinds: tuple[Kind, ...] = session.display.kinds
+        self.camera = session.camera or Camera.over(session.design.shape.subject)
         self._panel = 0  # that the cursor is in, or in which a drag began
         self.show_line = True
         # Whether the user has moved the camera since it framed the shape.
@@ -40,23 +37,13 @@ class Canvas(QWidget):
         self._panning: QPointF | None = None
         self._rest = QTimer(self, singleShot=True, interval=_REST)
         self._rest.timeout.connect(self._evaluate_view)
-        self.setMouseTracking(True)
-        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         session.design_changed.connect(self._follow_design)
         session.selection_changed.connect(self.update)
         session.design_replaced.connect(self._take_new_design)
 
     @property
-    def panel_size(self) -> Size:
-        return max(self.width(), 1) / len(self.kinds), max(self.height(), 1)
-
-    @property
     def hint(self) -> str:
         return self.tool.hint
-
-    def pixel_of(self, point: tuple[float, float], panel: int = 0) -> QPointF:
-        x, y = self.camera.to_pixels(np.array(point), self.panel_size)
-        return QPointF(x + panel * self.panel_size[0], y)
 
     def use(self, name: str) -> None:
         self.tool.put_down()
@@ -66,11 +53,9 @@ class Canvas(QWidget):
         self.setFocus()
 
     def look(self, camera: Camera) -> None:
-        self.camera = camera
         self.session.camera = camera if self._steered else None
         self._rest.start()
-        self.camera_changed.emit()
-        self.update()
+        super().look(camera)
 
     def fit(self) -> None:
         self._steered = False
@@ -106,10 +91,8 @@ class Canvas(QWidget):
         if not self.session.history.in_gesture:
             if self.tool.begun:
                 self._take_up("select")
-            (low, high), bounds = (
-                self.camera.window(self.panel_size),
-                self.session.design.shape.subject,
-            )
+            low, high = self.camera.window(self.panel_size)
+            bounds = self.session.design.shape.subject
             if not self._steered and ((bounds < low) | (bounds > high)).any():
                 self.fit()
         self.update()
@@ -129,7 +112,7 @@ class Canvas(QWidget):
     def _pointer(self, event: QMouseEvent | QWheelEvent) -> Pointer:
         size, at = self.panel_size, event.position()
         if not self._dragging:
-            self._panel = min(max(int(at.x() // size[0]), 0), len(self.kinds) - 1)
+            self._panel = self.panel_at(at)
         point = self.camera.to_plane((at.x() - self._panel * size[0], at.y()), size)
         shift = bool(event.modifiers() & Qt.KeyboardModifier.ShiftModifier)
         return Pointer(point, _REACH / self.camera.scale(size), shift)
@@ -192,12 +175,6 @@ class Canvas(QWidget):
             self._after_input()
         else:
             super().keyPressEvent(event)
-
-    def leaveEvent(self, event: QEvent) -> None:
-        self.hovered.emit(None)
-
-    def resizeEvent(self, event: QResizeEvent) -> None:
-        self.look(self.camera)
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:

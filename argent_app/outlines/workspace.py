@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 from PySide6.QtWidgets import QWidget
 
-from argent_app.outlines.canvas import Canvas
+from argent_app.outlines.canvas import OutlineCanvas
 from argent_app.outlines.line_plot import LinePlot
 from argent_app.outlines.obstacle_table import ObstacleTable
 from argent_app.outlines.profile_editor import ProfileEditor
@@ -54,7 +54,7 @@ class OutlineWorkspace(Workspace):
                 session
             )
         self.view_bar = ViewBar(session, {name: name.capitalize() for name in overlays})
-        stage, tabs["Line plot"] = Stage(session, Scene, Canvas), self.line_plot
+        stage, tabs["Line plot"] = Stage(session, Scene, OutlineCanvas), self.line_plot
         super().__init__(session, self.setup, self.view_bar, stage, tabs)
         self.canvas.tool_changed.connect(self._follow_tool)
         self.line_plot.wants_line.connect(self._draw_line)

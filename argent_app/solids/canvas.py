@@ -1,18 +1,19 @@
-"""A clear sheet over the part. It takes the mouse and the keys, and holds the camera."""
+"""The mouse and the keys over a part: turning it, probing it and picking its faces."""
 
 from collections.abc import Callable, Iterator
 
 import numpy as np
-from PySide6.QtCore import QEvent, QPointF, Qt, Signal
-from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QResizeEvent, QWheelEvent
+from PySide6.QtCore import QEvent, QPointF, Qt
+from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QWheelEvent
 from PySide6.QtWidgets import QWidget
 
 from argent.arrays import Floats
 from argent.problems.description import HotSpot
 from argent_app.display import Kind
-from argent_app.solids.camera import Camera, Size, clear_view
+from argent_app.solids.camera import Camera, clear_view
 from argent_app.solids.labels import Labels
 from argent_app.solids.session import SolidSession
+from argent_app.views.canvas import Canvas
 from argent_app.workers import Lane, Ticket
 
 _HINTS = {
@@ -24,24 +25,18 @@ _HINTS = {
 _CLICK = 4  # pixels that the mouse may move during one
 
 
-class Canvas(QWidget):
-    camera_changed = Signal()
-    tool_changed = Signal(str)
-    #: The point of the part under the cursor, or None.
-    hovered = Signal(object)
+class SolidCanvas(Canvas):
+    camera: Camera
 
     def __init__(self, session: SolidSession, parent: QWidget) -> None:
-        super().__init__(parent)
+        super().__init__(session.display.kinds, parent)
         self.session, self.tool = session, "orbit"
         self.camera = Camera.over(session.design.shape)
-        self.kinds: tuple[Kind, ...] = session.display.kinds
         #: The points of the part at which the user has pinned a probe.
         self.pins: list[Floats] = []
         self._labels = Labels()
         self._pressed = self._last = QPointF()
         self._dragged = False
-        self.setMouseTracking(True)
-        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         session.design_replaced.connect(self._take_new_design)
         session.frame_changed.connect(self._follow_frame)
         kept = session.camera
@@ -49,16 +44,8 @@ class Canvas(QWidget):
         self.look(kept or self.camera)
 
     @property
-    def panel_size(self) -> Size:
-        return max(self.width(), 1) / len(self.kinds), max(self.height(), 1)
-
-    @property
     def hint(self) -> str:
         return _HINTS[self.tool]
-
-    def pixel_of(self, point: Floats, panel: int = 0) -> QPointF:
-        x, y = self.camera.to_pixels(np.array(point), self.panel_size)
-        return QPointF(x + panel * self.panel_size[0], y)
 
     def use(self, name: str) -> None:
         self.tool, shapes = name, Qt.CursorShape
@@ -68,9 +55,8 @@ class Canvas(QWidget):
         self.setFocus()
 
     def look(self, camera: Camera) -> None:
-        self.camera = self.session.camera = camera
-        self.camera_changed.emit()
-        self.update()
+        self.session.camera = camera
+        super().look(camera)
 
     def fit(self) -> None:
         self.look(self.camera.fitted(self.session.design.shape))
@@ -87,9 +73,6 @@ class Canvas(QWidget):
         side = clear_view(self.session.design.shape, spot.point, spot.normal)
         self._labels.visited = spot.point
         self.look(self.camera.facing(spot.point, side))
-
-    def arrange(self, kinds: tuple[Kind, ...]) -> None:
-        self.kinds = kinds
 
     def _take_new_design(self) -> None:
         design, self.pins, self._labels.visited = self.session.design, [], None
@@ -114,11 +97,8 @@ class Canvas(QWidget):
         self.update()
 
     def _ray(self, at: QPointF) -> tuple[Kind, Floats, Floats]:
-        width = self.panel_size[0]
-        panel = min(max(int(at.x() // width), 0), len(self.kinds) - 1)
-        return self.kinds[panel], *self.camera.ray(
-            (at.x() - panel * width, at.y()), self.panel_size
-        )
+        panel, size = self.panel_at(at), self.panel_size
+        return self.kinds[panel], *self.camera.ray((at.x() - panel * size[0], at.y()), size)
 
     def _find(self, at: QPointF, lane: Lane, then: Callable[[Floats | None], None]) -> None:
         """The first ray through a new skin takes a tenth of a second, so a lane casts it."""
@@ -187,10 +167,7 @@ class Canvas(QWidget):
 
     def leaveEvent(self, event: QEvent) -> None:
         self.session.pointing.cancel()
-        self.hovered.emit(None)
-
-    def resizeEvent(self, event: QResizeEvent) -> None:
-        self.look(self.camera)
+        super().leaveEvent(event)
 
     def paintEvent(self, event: QPaintEvent) -> None:
         if frame := self.session.frame:

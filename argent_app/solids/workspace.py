@@ -13,7 +13,7 @@ from argent.geometry.shape import Choices
 from argent_app import dialogs
 from argent_app.panels.view_bar import ViewBar
 from argent_app.panels.workspace import ToolButton, Workspace
-from argent_app.solids.canvas import Canvas
+from argent_app.solids.canvas import SolidCanvas
 from argent_app.solids.controls import Controls
 from argent_app.solids.scene import Scene
 from argent_app.solids.session import SolidSession
@@ -51,7 +51,9 @@ class SolidWorkspace(Workspace):
         if loaded:
             self.hot_spots, self.reactions = HotSpots(session), Reactions(session)
             tabs = {"Hot spots": self.hot_spots, "Bolt reactions": self.reactions}
-        super().__init__(session, self.setup, self.view_bar, Stage(session, Scene, Canvas), tabs)
+        super().__init__(
+            session, self.setup, self.view_bar, Stage(session, Scene, SolidCanvas), tabs
+        )
         if loaded:
             self.hot_spots.visited.connect(self.canvas.visit)
         else:
