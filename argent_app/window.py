@@ -61,12 +61,9 @@ class Window(QMainWindow):
         super().__init__()
         self.sessions: dict[str, Session] = {}
         self.runner, self.document = Runner(self), Document(self)
-        self.problems, self.models = chooser("The problem"), chooser("The model")
+        self.problems, self.models = chooser("The problem"), chooser("The model", narrow=True)
         for name in problems.names():
             self.problems.addItem(problems.definition(name).PROBLEM.title, name)
-        self.models.setSizeAdjustPolicy(
-            QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon
-        )
         self.models.setMinimumContentsLength(10)
         for box in (self.problems, self.models):
             box.view().setMinimumWidth(40 * self.fontMetrics().horizontalAdvance("0"))

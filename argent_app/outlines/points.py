@@ -4,7 +4,7 @@ import math
 from functools import partial
 from typing import Any
 
-from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, Qt
 from PySide6.QtWidgets import QFormLayout, QHeaderView, QTableView, QVBoxLayout, QWidget
 
 from argent.errors import InputError
@@ -12,9 +12,8 @@ from argent.geometry.sketch import extent, placed
 from argent_app.outlines import editing
 from argent_app.outlines.editing import Handle
 from argent_app.outlines.session import OutlineSession
-from argent_app.panels.parts import NumberBox, titled, typed_number
+from argent_app.panels.parts import Index, NumberBox, titled, typed_number
 
-Index = QModelIndex | QPersistentModelIndex
 Role = Qt.ItemDataRole
 _SMOOTH = 2  # the column after x and y
 

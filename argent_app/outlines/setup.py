@@ -3,7 +3,6 @@
 from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import (
     QCheckBox,
-    QComboBox,
     QHBoxLayout,
     QLineEdit,
     QPushButton,
@@ -55,13 +54,12 @@ class Setup(QWidget):
         snapping.addWidget(self.snap)
         snapping.addWidget(self.step)
 
-        self.resolution = chooser("Points over the visible part of the shape, and in exports")
+        self.resolution = chooser(
+            "Points over the visible part of the shape, and in exports", narrow=True
+        )
         for side in (2**n for n in range(7, 13) if 4**n <= MAX_POINTS):
             count = f"{side**2 / 1e6:.1f} million" if side > 1000 else f"{side**2:,}"
             self.resolution.addItem(f"{side} × {side} ({count} points)", side)
-        self.resolution.setSizeAdjustPolicy(
-            QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon
-        )
         self.resolution.activated.connect(self._set_resolution)
 
         layout = QVBoxLayout(self)

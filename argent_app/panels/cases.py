@@ -3,7 +3,7 @@
 from typing import Any
 
 import numpy as np
-from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt, Signal
+from PySide6.QtCore import QAbstractTableModel, Qt, Signal
 from PySide6.QtWidgets import (
     QComboBox,
     QHBoxLayout,
@@ -16,10 +16,8 @@ from PySide6.QtWidgets import (
 from argent.card import percent
 from argent.data.case import SPLITS
 from argent_app.browser import CaseRow
-from argent_app.panels.parts import by_rows, plain_label
+from argent_app.panels.parts import Index, by_rows, plain_label
 from argent_app.session import Session
-
-Index = QModelIndex | QPersistentModelIndex
 
 
 class CaseRows(QAbstractTableModel):

@@ -4,7 +4,7 @@ from functools import partial
 
 from PySide6.QtWidgets import QGridLayout, QVBoxLayout, QWidget
 
-from argent_app.panels.parts import Choice, Dial, NumberBox, plain_label
+from argent_app.panels.parts import Choice, Dial, NumberBox, dial_for, plain_label
 from argent_app.session import Session
 
 
@@ -19,10 +19,8 @@ class Conditions(QWidget):
         grid.setVerticalSpacing(2)
         for item in (item for item in (*problem.inputs, *problem.aliases) if item.size == 1):
             change = partial(session.set_input, item.name)
-            if (item in problem.conditions and item.effect == "learned") or (
-                item in problem.inputs and item.effect == "learned"
-            ):
-                dial = self.dials[item.name] = (Choice if item.options else Dial)(item)
+            if item.effect == "learned" and (item in problem.inputs or item in problem.conditions):
+                dial = self.dials[item.name] = dial_for(item)
                 dial.changed.connect(change)
                 dial.released.connect(session.settle)
                 layout.addWidget(dial)

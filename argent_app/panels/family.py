@@ -4,7 +4,7 @@ from PySide6.QtGui import QPalette
 from PySide6.QtWidgets import QVBoxLayout, QWidget
 
 from argent import problems
-from argent_app.panels.parts import Choice, Dial, plain_label
+from argent_app.panels.parts import dial_for, plain_label
 from argent_app.session import Session
 
 
@@ -13,9 +13,7 @@ class Family(QWidget):
         super().__init__()
         self.session = session
         parameters = problems.shapes(session.problem).PARAMETERS
-        self.dials: dict[str, Choice | Dial] = {
-            item.name: (Choice if item.options else Dial)(item) for item in parameters
-        }
+        self.dials = {item.name: dial_for(item) for item in parameters}
         layout = QVBoxLayout(self)
         for dial in self.dials.values():
             dial.changed.connect(self._change)

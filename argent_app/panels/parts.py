@@ -6,7 +6,15 @@ from collections.abc import Sequence
 from html import escape
 
 import qtawesome
-from PySide6.QtCore import QEvent, QObject, QSignalBlocker, Qt, Signal
+from PySide6.QtCore import (
+    QEvent,
+    QModelIndex,
+    QObject,
+    QPersistentModelIndex,
+    QSignalBlocker,
+    Qt,
+    Signal,
+)
 from PySide6.QtGui import QKeyEvent, QKeySequence, QPalette, QValidator
 from PySide6.QtWidgets import (
     QAbstractButton,
@@ -20,6 +28,8 @@ from PySide6.QtWidgets import (
     QScrollArea,
     QSlider,
     QTableView,
+    QTableWidget,
+    QTableWidgetItem,
     QToolButton,
     QVBoxLayout,
     QWidget,
@@ -29,6 +39,8 @@ from argent.errors import InputError
 from argent.point_table import number
 from argent.problems.description import Input
 from argent_app.views.inks import CHOSEN
+
+Index = QModelIndex | QPersistentModelIndex
 
 
 def plain_label(text: str = "") -> QLabel:
@@ -42,8 +54,11 @@ def faint_label(text: str) -> QLabel:
     return label
 
 
-def chooser(tip: str) -> QComboBox:
+def chooser(tip: str, narrow: bool = False) -> QComboBox:
+    """A `narrow` one does not widen to its longest item."""
     box = QComboBox()
+    if narrow:
+        box.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
     box.setToolTip(tip)
     guard_from_wheel(box)
     return box
@@ -85,6 +100,22 @@ def by_rows(table: QTableView, stretched: bool = True) -> None:
         table.horizontalHeader().setDefaultAlignment(Qt.AlignmentFlag.AlignLeft)
     table.verticalHeader().hide()
     table.verticalHeader().setDefaultSectionSize(table.fontMetrics().height() + 5)
+
+
+def read_only(table: QTableWidget, titles: Sequence[str]) -> None:
+    table.setColumnCount(len(titles))
+    table.setHorizontalHeaderLabels(titles)
+    table.setEditTriggers(QTableWidget.EditTrigger.NoEditTriggers)
+    by_rows(table)
+
+
+def fill_table(table: QTableWidget, rows: Sequence[Sequence[str]]) -> None:
+    table.setRowCount(len(rows))
+    for row, texts in enumerate(rows):
+        for column, text in enumerate(texts):
+            item = QTableWidgetItem(text)
+            item.setTextAlignment(Qt.AlignmentFlag.AlignCenter)
+            table.setItem(row, column, item)
 
 
 class _WheelGuard(QObject):
@@ -230,6 +261,10 @@ class Choice(QWidget):
 
     def show_value(self, value: float) -> None:
         self.box.setCurrentIndex(int(value))
+
+
+def dial_for(item: Input) -> Choice | Dial:
+    return Choice(item) if item.options else Dial(item)
 
 
 def typed_number(text: str) -> float:

@@ -1,7 +1,7 @@
 """Pressure or friction along the wall, with any surface data from a file."""
 
 import pyqtgraph as pg
-from PySide6.QtWidgets import QComboBox, QHBoxLayout, QPushButton
+from PySide6.QtWidgets import QHBoxLayout, QPushButton
 
 from argent.airfoils.measured import SUFFIXES, Measured
 from argent.airfoils.polar import ANGLE
@@ -18,12 +18,10 @@ class WallPlot(SidesPlot):
     def __init__(self, session: SectionSession) -> None:
         super().__init__()
         self.session = session
-        self.kind, self.sets = chooser("What to plot"), chooser("The file's set of data")
+        self.kind = chooser("What to plot")
+        self.sets = chooser("The file's set of data", narrow=True)
         for kind, title in _TITLES.items():
             self.kind.addItem(title, kind)
-        self.sets.setSizeAdjustPolicy(
-            QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon
-        )
         self.overlay, self.remove = QPushButton("Overlay…"), QPushButton("Remove")
         self.overlay.setToolTip("A table of x and Cp or Cf, or an AirfRANS .vtp case")
         self.mismatch = plain_label()

@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 
 import numpy as np
-from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QHeaderView, QTableWidget, QTableWidgetItem, QVBoxLayout, QWidget
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QHeaderView, QTableWidget, QVBoxLayout, QWidget
 
 from argent import problems
 from argent.problems.description import HotSpot
-from argent_app.panels.parts import by_rows, plain_label
+from argent_app.panels.parts import fill_table, plain_label, read_only
 from argent_app.solids.session import SolidSession
 
 
@@ -17,22 +17,12 @@ class Listed(QWidget):
 
     def __init__(self, session: SolidSession, titles: Sequence[str]) -> None:
         super().__init__()
-        self.session, self.text, self.table = session, plain_label(), QTableWidget(0, len(titles))
-        by_rows(self.table)
-        self.table.setHorizontalHeaderLabels(titles)
-        self.table.setEditTriggers(QTableWidget.EditTrigger.NoEditTriggers)
+        self.session, self.text, self.table = session, plain_label(), QTableWidget()
+        read_only(self.table, titles)
         layout = QVBoxLayout(self)
         layout.setContentsMargins(4, 4, 4, 4)
         layout.addWidget(self.text)
         layout.addWidget(self.table)
-
-    def fill(self, rows: Sequence[Sequence[str]]) -> None:
-        self.table.setRowCount(len(rows))
-        for row, texts in enumerate(rows):
-            for column, text in enumerate(texts):
-                item = QTableWidgetItem(text)
-                item.setTextAlignment(Qt.AlignmentFlag.AlignCenter)
-                self.table.setItem(row, column, item)
 
 
 class HotSpots(Listed):
@@ -78,7 +68,7 @@ class HotSpots(Listed):
         if [spot.stress for spot in spots] != [spot.stress for spot in self.spots]:
             self.table.clearSelection()
         self.spots = spots
-        self.fill(rows)
+        fill_table(self.table, rows)
         allowance = frame.answer.allowance - 1 if frame.answer else 0
         radius = code.RADIUS * frame.design.shape.size
         self.text.setText(
@@ -115,4 +105,4 @@ class Reactions(Listed):
             for name, force in zip(names, [*forces, forces.sum(axis=0)], strict=True):
                 values = np.append(force, np.linalg.norm(force)).round(digits) + 0.0
                 rows.append((name, load, *(f"{value:.7g}" for value in values)))
-        self.fill(rows)
+        fill_table(self.table, rows)

@@ -5,7 +5,6 @@ from functools import partial
 from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import (
-    QComboBox,
     QGridLayout,
     QHBoxLayout,
     QPushButton,
@@ -37,12 +36,10 @@ class StudyTab(QWidget):
         self._worked = worked(session.problem)
         self.example.setToolTip(self._worked.title if self._worked else "")
         self.stop = QPushButton("Stop")
-        self.which, self.measure = chooser("The study to show"), chooser("What to plot")
-        self.against = chooser("What to plot it against")
+        self.which = chooser("The study to show", narrow=True)
+        self.measure = chooser("What to plot", narrow=True)
+        self.against = chooser("What to plot it against", narrow=True)
         for box in (self.which, self.measure, self.against):
-            box.setSizeAdjustPolicy(
-                QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon
-            )
             box.setMinimumContentsLength(6)
             box.view().setMinimumWidth(40 * self.fontMetrics().horizontalAdvance("0"))
         self.export = icon_button(

@@ -8,7 +8,7 @@ from PySide6.QtCore import QAbstractTableModel, QObject, Qt
 from PySide6.QtGui import QColor
 
 from argent.studies import Study, tables
-from argent_app.panels.cases import Index
+from argent_app.panels.parts import Index
 
 Role = Qt.ItemDataRole
 
