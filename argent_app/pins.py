@@ -35,7 +35,7 @@ class Pins(QObject):
         session, frame = self.session, self.session.frame
         session.settle()
         kept, names = session.kept, {each.design.name for each in self.pinned}
-        for twin in (each for each in self.pinned if each.design.same_as(kept.design)):
+        if twin := next((each for each in self.pinned if each.design.same_as(kept.design)), None):
             if kept.reference:
                 self._swap(twin, replace(twin, reference=kept.reference))
             session.announced.emit(f"It is pinned already, as {twin.design.name}.")
@@ -82,10 +82,8 @@ class Pins(QObject):
             for number, pin in enumerate(missing):
                 ticket.progress(number / len(missing))
                 try:
-                    yield (
-                        pin,
-                        Row.of(model.encode(pin.design.shape, pin.design.given(model.problem))),
-                    )
+                    answer = model.encode(pin.design.shape, pin.design.given(model.problem))
+                    yield pin, Row.of(answer)
                 except InputError as error:
                     yield pin, Row(failure=str(error))
 

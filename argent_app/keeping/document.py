@@ -111,10 +111,8 @@ class Document(QObject):
         def recover(orphan: Autosave) -> None:
             def take(opened: list[works.Opened]) -> None:
                 self._autosave.discard()
-                self._autosave, saved_as = (
-                    orphan,
-                    (first := opened[0].work) and first.view.get("saved_as"),
-                )
+                self._autosave, first = orphan, opened[0].work
+                saved_as = first and first.view.get("saved_as")
                 self._become(opened, Path(saved_as) if saved_as else None, recovered=True)
 
             self._opening.submit(partial(works.read, orphan.path), take)
@@ -170,11 +168,8 @@ class Document(QObject):
     def _keep_copy(self) -> None:
         state = self._state if self.unsaved else {}
         if state != self._autosaved and not self._autosaving.busy:
-            autosave, write, self._autosaved = (
-                self._autosave,
-                self._writer(self._autosave.path),
-                state,
-            )
+            self._autosaved = state
+            autosave, write = self._autosave, self._writer(self._autosave.path)
 
             def keep(ticket: Ticket) -> Iterator[Path]:
                 if not state:

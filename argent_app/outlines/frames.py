@@ -100,7 +100,7 @@ class Painter:
     def _sources(
         self, display: OutlineDisplay, answer: Answer, truth: Answer | None, other: Design | None
     ) -> dict[Kind, Answer]:
-        """That of the error, if it has one, takes the prediction's place in the difference."""
+        """What each panel reads. "error" is the prediction as a file's own mesh holds it."""
         sources: dict[Kind, Answer] = {"prediction": answer}
         if display.mode == "estimate" and (error_map := self._error_map(answer)):
             sources["estimate"] = error_map

@@ -50,9 +50,8 @@ class OutlineWorkspace(Workspace):
         self.profiles = {item.name.capitalize(): ProfileEditor(session, item) for item in profiles}
         tabs: dict[str, QWidget] = {**(plots or {}), **self.profiles}
         if session.problem.per_obstacle:
-            self.obstacles = tabs["Rods" if session.shapes.ROUND else "Obstacles"] = ObstacleTable(
-                session
-            )
+            self.obstacles = ObstacleTable(session)
+            tabs["Rods" if session.shapes.ROUND else "Obstacles"] = self.obstacles
         self.view_bar = ViewBar(session, {name: name.capitalize() for name in overlays})
         stage, tabs["Line plot"] = Stage(session, Scene, OutlineCanvas), self.line_plot
         super().__init__(session, self.setup, self.view_bar, stage, tabs)

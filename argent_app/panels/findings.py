@@ -110,12 +110,8 @@ class Findings(QWidget):
         ):
             text = _interval(*intervals[quantity.name]) if quantity.name in intervals else ""
             # Intervals are measured on designs like the training cases, and may fail on others.
-            note.setText(
-                text
-                and (
-                    f"{text} at best" if answer and answer.trust.level == "low" else f"90%: {text}"
-                )
-            )
+            doubted = answer and answer.trust.level == "low"
+            note.setText(text and (f"{text} at best" if doubted else f"90%: {text}"))
             note.setVisible(bool(text) or (frame.preview and not note.isHidden()))
         if answer and not frame.preview:
             self.neighbours.show_shapes(answer.nearest())

@@ -131,11 +131,9 @@ class Pinned(QWidget):
         now = Row.of(frame.answer) if ready and frame and frame.answer else None
         lines = [["Current design", *self._cells(self.session.design, now, None)]]
         for pin in self.pins.pinned:
-            name, *cells, level = (
-                pin.design.name,
-                *self._cells(pin.design, self.pins.rows.get(pin), now),
-            )
-            lines.append([name, *cells, level + ", with a reference" * bool(pin.reference)])
+            *cells, level = self._cells(pin.design, self.pins.rows.get(pin), now)
+            level += ", with a reference" * bool(pin.reference)
+            lines.append([pin.design.name, *cells, level])
         with QSignalBlocker(self.table):
             self.table.setRowCount(len(lines))
             for row, line in enumerate(lines):

@@ -62,7 +62,7 @@ class SectionSession(OutlineSession):
         self.has_angle = ANGLE in self.design.inputs
         #: The last polar, and the design that it is of.
         self.polar: tuple[Polar, OutlineDesign] | None = None
-        #: The shape that came with that data, if one did.
+        #: The shape that came with the `measured` data, if one did.
         self.measured_shape: Section | None = None
         self._wants_polar = False
         self._swept: object = None

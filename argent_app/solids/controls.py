@@ -36,12 +36,12 @@ class Controls(QWidget):
         layout.insertWidget(4, self.level)
         layout.insertSpacing(2, 16)
         origin = session.problem.origin
-        for part in () if session.problem.moves else (self.deformed, self.magnification):
-            part.hide()
-        for part in (
-            (self.section, self.position, self.flipped) if origin and origin.surface else ()
-        ):
-            part.hide()
+        if not session.problem.moves:
+            self.deformed.hide()
+            self.magnification.hide()
+        if origin and origin.surface:  # it has no inside
+            for part in (self.section, self.position, self.flipped):
+                part.hide()
         self.deformed.clicked.connect(self._deform)
         self.magnification.valueChanged.connect(self._magnify)
         for signal in (self.section.activated, self.position.valueChanged, self.flipped.clicked):

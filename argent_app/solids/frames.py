@@ -144,10 +144,7 @@ class Painter:
         sources = {"prediction": answer, "reference": truth} if truth else {"prediction": answer}
         for source in sources.values():
             progress(1.0, "")
-            _ = (
-                source.quantities,
-                source.nearest(),
-            )  # cached, so that the GUI thread need not compute them
+            _ = source.quantities, source.nearest()  # cached, for the GUI thread
         frame = replace(
             frame,
             preview=False,

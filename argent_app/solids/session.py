@@ -45,10 +45,8 @@ class SolidSession(Session):
         name, example = next(iter(self.examples.items()))
         values = example if isinstance(example, tuple) else None
         shape = self.shapes.parametric(*values) if values else cast(Solid, example)
-        first, inputs = (
-            next(iter(variables(model.problem).values())),
-            model.problem.checked_inputs(),
-        )
+        first = next(iter(variables(model.problem).values()))
+        inputs = model.problem.checked_inputs()
         design = SolidDesign(
             name, shape=shape, inputs=inputs, parameters=values, held=bool(model.problem.loads)
         )

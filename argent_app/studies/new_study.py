@@ -37,6 +37,7 @@ _KINDS = {
     "Folder": "Each shape's file in the folder is predicted at the current inputs.",
     "Optimise": "The search keeps to where the model is trusted. Two goals give a trade-off front.",
 }
+_SWEEP, _SAMPLE, _FOLDER, _OPTIMISE = range(len(_KINDS))
 _LIMITS = 3
 
 
@@ -107,10 +108,8 @@ class NewStudy(QDialog):
         grid.setVerticalSpacing(3)
         self._table = scrolling(table)
 
-        self.folder, browse = (
-            QLineEdit(placeholderText="A folder of shapes"),
-            QPushButton("Browse…"),
-        )
+        self.folder = QLineEdit(placeholderText="A folder of shapes")
+        browse = QPushButton("Browse…")
         browse.clicked.connect(self._browse)
         self._folder = _row(self.folder, browse)
         self.goals = [(chooser("Which way is better"), Measure(problem)) for _ in range(2)]
@@ -151,7 +150,7 @@ class NewStudy(QDialog):
         self.kind.currentChanged.connect(self._show)
         for row in self.rows.values():
             row.on.toggled.connect(self._show)
-        self.kind.setCurrentIndex(3 * optimise)
+        self.kind.setCurrentIndex(_OPTIMISE if optimise else _SWEEP)
         self._show()
         self.resize(640, 600)
 
@@ -163,24 +162,22 @@ class NewStudy(QDialog):
     def _replaced(self) -> list[str]:
         """The chosen parameters of a family that the design is not of."""
         names = (name for name in self._chosen if self.knobs[name].kind == "family")
-        return [] if self.design.parameters or self.kind.currentIndex() == 2 else list(names)
+        return [] if self.design.parameters or self.kind.currentIndex() == _FOLDER else list(names)
 
     def _show(self) -> None:
-        sweep, sample, folder, optimise = (self.kind.currentIndex() == n for n in range(4))
+        kind = self.kind.currentIndex()
         other = f" The shapes will be the family's, and not {self.design.title}."
-        self.note.setText(
-            [*_KINDS.values()][self.kind.currentIndex()] + other * bool(self._replaced)
-        )
+        self.note.setText([*_KINDS.values()][kind] + other * bool(self._replaced))
         self.refusal.hide()
         steps = self._titles[-1], *(row.steps for row in self.rows.values())
         for parts, shown in (
-            (steps, sweep),
-            ([self._table], not folder),
-            ([self._folder], folder),
-            ([self._goals, self._limits], optimise),
-            ([self._ratio], not optimise),
-            ([self.count], sample or optimise),
-            ([self.verify], optimise and self.session.problem.solvable),
+            (steps, kind == _SWEEP),
+            ([self._table], kind != _FOLDER),
+            ([self._folder], kind == _FOLDER),
+            ([self._goals, self._limits], kind == _OPTIMISE),
+            ([self._ratio], kind != _OPTIMISE),
+            ([self.count], kind in (_SAMPLE, _OPTIMISE)),
+            ([self.verify], kind == _OPTIMISE and self.session.problem.solvable),
         ):
             for part in parts:
                 part.setVisible(shown)
@@ -193,7 +190,7 @@ class NewStudy(QDialog):
         for box in self.findChildren(NumberBox):
             box.interpretText()
         kind, show = self.kind.currentIndex(), tuple(filter(None, [self.ratio.text]))
-        if kind == 2:
+        if kind == _FOLDER:
             if not (typed := self.folder.text().strip()):
                 raise InputError("choose a folder.")
             shape_files(self.session.problem, folder := Path(typed).expanduser().absolute())
@@ -206,13 +203,13 @@ class NewStudy(QDialog):
             for m, way, v in self.limits
             if m.text
         )
-        if not vary or (kind == 3 and not goals):
+        if not vary or (kind == _OPTIMISE and not goals):
             raise InputError("choose a goal." if vary else "tick what to vary.")
-        if kind == 3:
+        if kind == _OPTIMISE:
             return Plan(
                 vary, self.count.value(), "", goals, tuple(limits), verify=self.verify.isChecked()
             )
-        return Plan(vary, self.count.value() * kind, show=show)
+        return Plan(vary, self.count.value() if kind == _SAMPLE else 0, show=show)
 
     def _start(self) -> None:
         problem, design = self.session.problem, Design(**self.design.plain)

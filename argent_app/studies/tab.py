@@ -124,7 +124,8 @@ class StudyTab(QWidget):
 
     def _remove(self) -> None:
         def remove() -> None:  # it may have grown meanwhile
-            self.studies.remove(self.studies.shown) if self.studies.shown else None
+            if study := self.studies.shown:
+                self.studies.remove(study)
 
         dialogs.ask_whether(self, f"Remove the study “{self.which.currentText()}”?", remove)
 

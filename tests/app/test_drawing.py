@@ -6,7 +6,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QLineEdit
 
-from argent_app.outlines.editing import extent
+from argent.geometry.sketch import extent
 
 CLOSE = 0.006  # about a pixel
 
