@@ -20,7 +20,7 @@ from argent.imported import draft, free_input
 from argent.outside.mesh import scattered
 from argent.problems.description import Problem
 from argent.reading import reading
-from trainer.importing.published import listed_splits, one_file, read_json
+from trainer.importing.published import listed_splits, one_file, opened_hdf5, read_json
 from trainer.importing.source import Entry, Reading, Request, Source
 
 OPTIONS = ()
@@ -71,10 +71,8 @@ def _problem() -> Problem:
 def _opened(path: Path) -> Iterator[Any]:
     with reading(path, 1_000_000):
         try:
-            with h5py.File(path, locking=False) as file:
+            with opened_hdf5(path) as file:
                 yield file["cases"]
-        except OSError as error:
-            raise InputError("this is no HDF5 file, or it is cut off or damaged.") from error
         except KeyError as error:
             raise InputError(f"it is not laid out as the authors' file is: {error}.") from error
 

@@ -127,6 +127,13 @@ def entries_of(name: str, path: Path, split: str | None, read: Callable[[], Desi
     return [Entry(f"{name}_{k}", path, partial(case, k), split, load) for k, load in LOADS.items()]
 
 
+def fields_in(
+    table: Mapping[str, Floats], names: Mapping[str, Sequence[str]], rows: Integers
+) -> dict[str, Floats]:
+    """For each load, those rows of the columns that `names` lists for it."""
+    return {load: np.column_stack([table[n][rows] for n in some]) for load, some in names.items()}
+
+
 def held(problem: Problem, mesh: Tetrahedra) -> Solid:
     shapes: Any = problems.shapes(problem)
     return shapes.held(mesh.surface)

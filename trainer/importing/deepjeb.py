@@ -6,7 +6,6 @@ Its solver decks have SimJEB's signs, and the text of its paper is reported to h
 from functools import lru_cache, partial
 from pathlib import Path
 
-import h5py
 import numpy as np
 
 from argent.arrays import Floats
@@ -17,10 +16,12 @@ from trainer.importing.brackets import BRACKET, LOADS, Design, Tetrahedra
 from trainer.importing.published import (
     MEGABYTES,
     NO_SPLIT,
+    by_stem,
     chosen_task,
     files_in,
     listed_splits,
     one_file,
+    opened_hdf5,
     read_json,
 )
 from trainer.importing.source import Request, Source
@@ -38,7 +39,7 @@ _LACKING, _LENGTH = "ver_x_disp(mm)", "ver_resultant_disp(mm)"
 
 def read(request: Request) -> Source:
     meshes, stores, tables = (
-        {path.stem: path for path in files_in(request.source, pattern).values()}
+        by_stem(request.source, pattern)
         for pattern in ("VolumeMesh/*.vtk", "FieldMesh/*.h5", "Field/*.csv")
     )
     if not (results := stores | tables):
@@ -88,20 +89,16 @@ def _design(notes: list[str], mesh_file: Path, path: Path) -> Design:
                     f"Where an HDF5 file lacks {_LACKING}, it follows from the horizontal and the "
                     "diagonal load, and agrees with the file's length of that displacement."
                 )
-        fields = {k: np.column_stack([table[n][rows] for n in some]) for k, some in _NAMES.items()}
-        return Design(brackets.held(PROBLEM, mesh), mesh, fields)
+        return Design(brackets.held(PROBLEM, mesh), mesh, brackets.fields_in(table, _NAMES, rows))
 
 
 def _read_store(path: Path, mesh: Tetrahedra) -> dict[str, Floats]:
-    try:
-        with h5py.File(path, locking=False) as file:
-            stored = file.get("nodal_variables", {})
-            names = [_LENGTH if n == _LACKING and n not in stored else n for n in _WANTED]
-            if missing := [name for name in names if name not in stored]:
-                raise InputError(f"it has no nodal_variables/{missing[0]}.")
-            table = {name: np.ravel(stored[name]).astype(float) for name in names}
-    except OSError as error:
-        raise InputError("this is no HDF5 file, or it is cut off or damaged.") from error
+    with opened_hdf5(path) as file:
+        stored = file.get("nodal_variables", {})
+        names = [_LENGTH if n == _LACKING and n not in stored else n for n in _WANTED]
+        if missing := [name for name in names if name not in stored]:
+            raise InputError(f"it has no nodal_variables/{missing[0]}.")
+        table = {name: np.ravel(stored[name]).astype(float) for name in names}
     count = int(mesh.numbers[-1]) + 1
     for name in (name for name in names if len(table[name]) != count):
         raise InputError(

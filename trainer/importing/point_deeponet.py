@@ -16,7 +16,14 @@ from argent.errors import InputError
 from argent.geometry.solid import Solid
 from trainer.importing import brackets
 from trainer.importing.brackets import LOADS, Design, Tetrahedra
-from trainer.importing.published import NO_SPLIT, chosen_task, files_in, listed_splits, one_file
+from trainer.importing.published import (
+    NO_SPLIT,
+    by_stem,
+    chosen_task,
+    files_in,
+    listed_splits,
+    one_file,
+)
 from trainer.importing.source import Entry, Reading, Request, Source
 
 OPTIONS = ("geometries", "task")
@@ -40,7 +47,7 @@ def read(request: Request) -> Source:
         _Archive(one_file(request.source, f"{n}.npz")) for n in ("xyzdmlc", "targets")
     )
     folder = request.geometries or request.source
-    if not (meshes := {path.stem: path for path in files_in(folder, "*.vtk").values()}):
+    if not (meshes := by_stem(folder, "*.vtk")):
         raise InputError(
             f"{folder} holds no .vtk mesh. Give DeepJEB's VolumeMesh with --geometries."
         )

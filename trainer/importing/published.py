@@ -2,10 +2,12 @@
 
 import json
 import warnings
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
+import h5py
 import pyvista as pv
 
 from argent.errors import InputError
@@ -30,6 +32,10 @@ def files_in(source: Path, pattern: str) -> dict[str, Path]:
     return found
 
 
+def by_stem(source: Path, pattern: str) -> dict[str, Path]:
+    return {path.stem: path for path in files_in(source, pattern).values()}
+
+
 def one_file(source: Path, name: str) -> Path:
     if not (found := files_in(source, name)):
         raise InputError(f"{source}: there is no {name} in it. It comes with the data set.")
@@ -52,6 +58,15 @@ def read_grid(path: Path) -> Any:
     if not (isinstance(grid, pv.UnstructuredGrid) and grid.n_cells):
         raise InputError("this is no VTK file of an unstructured mesh, or it is cut off.")
     return grid
+
+
+@contextmanager
+def opened_hdf5(path: Path) -> Iterator[h5py.File]:
+    try:
+        with h5py.File(path, locking=False) as file:
+            yield file
+    except OSError as error:
+        raise InputError("this is no HDF5 file, or it is cut off or damaged.") from error
 
 
 def read_json(path: Path) -> Any:

@@ -16,7 +16,7 @@ from argent.outside.sheet import read_sheet
 from argent.reading import reading
 from trainer.importing import brackets
 from trainer.importing.brackets import LOADS, Design, Tetrahedra
-from trainer.importing.published import MEGABYTES, NO_SPLIT, chosen_task, files_in
+from trainer.importing.published import MEGABYTES, NO_SPLIT, by_stem, chosen_task, files_in
 from trainer.importing.source import Request, Source
 
 OPTIONS = ("table", "task")
@@ -33,7 +33,7 @@ _METADATA = "all_bracket_metadata"
 
 
 def read(request: Request) -> Source:
-    meshes = {path.stem: path for path in files_in(request.source, "*.vtk").values()}
+    meshes = by_stem(request.source, "*.vtk")
     tables = files_in(request.source, "*field.csv")
     results = {name.removesuffix("field.csv"): path for name, path in tables.items()}
     if not results:
@@ -86,7 +86,7 @@ def _design(mesh_file: Path, path: Path) -> Design:
         names = {load: [f"{load}_{part}" for part in _PARTS] for load in LOADS}
         table = brackets.read_columns(path, ["surf", *"xyz", *np.ravel([*names.values()])])
         rows = mesh.rows_in(np.column_stack([table[axis] for axis in "xyz"]))
-        fields = {k: np.column_stack([table[n][rows] for n in some]) for k, some in names.items()}
+        fields = brackets.fields_in(table, names, rows)
         return Design(_marked(mesh, table["surf"][rows]), mesh, fields)
 
 

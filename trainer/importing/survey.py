@@ -83,11 +83,8 @@ class Survey:
         records = [record for record in self.records if record.split != "test"] or self.records
         least, most, means, variances = np.stack([r.statistics for r in records], axis=1)
         spreads = np.sqrt(variances.mean(axis=0) + means.var(axis=0))
-        if flat := [
-            n
-            for n, s in zip(self.problem.targets, np.ptp([*least, *most], axis=0), strict=True)
-            if not s
-        ]:
+        spans = zip(self.problem.targets, np.ptp([*least, *most], axis=0), strict=True)
+        if flat := [name for name, span in spans if not span]:
             raise InputError(
                 f"{', '.join(flat)} has one value everywhere. Choose the others with --field."
             )
