@@ -18,12 +18,15 @@ def card(checkpoint: Checkpoint) -> str:
     spans = checkpoint.ranges.inputs | checkpoint.ranges.measures
     ranges = [(name, f"{span.low:.4g}", f"{span.high:.4g}") for name, span in spans.items()]
     left_out = "Cases left out at import" if checkpoint.problem.origin else "Failed cases, left out"
+    leaks = "No shape is in two splits."
+    if data.get("leaks"):
+        leaks = "Some shapes are in two splits, so the errors flatter the model on new shapes."
     sections = [
         f"# {checkpoint.problem.title}: model card",
         _network(checkpoint),
         "## Data",
         f"    {data['command']}",
-        f"{counts}. No shape is in two splits. {left_out}: {data['failed']}.",
+        f"{counts}. {leaks} {left_out}: {data['failed']}.",
         *_credits(facts),
         "## Training",
         *_training(facts),

@@ -12,7 +12,7 @@ import torch
 from numpy.typing import ArrayLike
 
 from argent import problems
-from argent.answer import Answer, Result
+from argent.answer import Answer, Result, solved
 from argent.arrays import Floats, Inputs, Sampler
 from argent.calibration import Evidence, Reading, clues_of
 from argent.checkpoint import Checkpoint
@@ -28,6 +28,7 @@ from argent.nn.mixing import corrected
 from argent.nn.operators import Memory
 from argent.problems.parameters import parameters_of
 from argent.problems.scene import Queries, Scene
+from argent.solver_process import SolverProcess
 from argent.threads import one_thread
 from argent.trust import Trust, assess
 
@@ -93,6 +94,12 @@ class Surrogate:
         """The fields at `points` (n, dimension), or else on a grid over the shape."""
         return self.encode(shape, inputs).at(points)
 
+    def solve(self, shape: Shape, inputs: Mapping[str, object] | None = None) -> Answer:
+        """The reference solver's answer, from a process that ends with the solve."""
+        checked = self.problem.checked_inputs(inputs, shape.axes)
+        with SolverProcess(self.problem) as solver:
+            return solved(self.problem, shape, checked, solver)
+
     def encode(
         self, shape: Shape, inputs: Mapping[str, object] | None = None, near: Answer | None = None
     ) -> Answer:
@@ -106,7 +113,7 @@ class Surrogate:
         measures = self._code.measures(shape)
         # The matrices are small, and idle threads would spin on the cores that queries need.
         with one_thread():
-            scene = self._scene(shape, checked, near)
+            scene = scene_for(self.checkpoint, shape, checked, near and near.scene)
             reader, estimate, verdict = self.reader(scene), None, None
 
             def read(points: Floats) -> Reading:
@@ -146,7 +153,7 @@ class Surrogate:
         for some in (cases[start : start + step] for start in range(0, len(cases), step)):
             verdicts: Sequence[Trust | None] = [None] * len(some)
             with one_thread():
-                scenes = [self._scene(shape, inputs) for inputs in some]
+                scenes = [scene_for(self.checkpoint, shape, inputs) for inputs in some]
                 memories = self._memories(scenes)
                 places = np.array([scene.place(points) for scene in scenes])
                 reading = probed = self._read_each(scenes, places, memories)
@@ -178,13 +185,6 @@ class Surrogate:
             return self._reading(queries, outputs)
 
         return read
-
-    def _scene(self, shape: Shape, inputs: Inputs, near: Answer | None = None) -> Scene:
-        features = self._code.FEATURE_SETS[self.checkpoint.features]
-        scene = features.scene(shape, inputs, self.checkpoint.cloud, near and near.scene)
-        if self._parametric:
-            scene.branch = [*scene.branch, parameters_of(self.problem, shape).values]
-        return scene
 
     def _read_each(
         self, scenes: Sequence[Scene], places: Floats, memories: list[Memory]
@@ -238,6 +238,15 @@ class Surrogate:
 
     def _tensor(self, values: Floats) -> torch.Tensor:
         return torch.tensor(values, dtype=torch.float32, device=self.device)
+
+
+def scene_for(model: Checkpoint, shape: Shape, inputs: Inputs, near: object = None) -> Scene:
+    """A design as that model sees it. `near` is a like scene to start from."""
+    features = problems.features(model.problem).FEATURE_SETS[model.features]
+    scene = features.scene(shape, inputs, model.cloud, near)
+    if model.network.architecture.parametric:
+        scene.branch = [*scene.branch, parameters_of(model.problem, shape).values]
+    return scene
 
 
 def _evidence(scene: Scene, measures: Mapping[str, float], reader: Reader) -> Evidence:

@@ -25,9 +25,8 @@ from argent.geometry.likeness import extent, likeness, thumbnail
 from argent.geometry.shape import Shape
 from argent.metrics import errors_between
 from argent.novelty import Novelty, Traits
-from argent.problems.parameters import parameters_of
 from argent.problems.scene import Queries, Scene
-from argent.surrogate import Surrogate
+from argent.surrogate import Surrogate, scene_for
 from argent.threads import one_thread
 from trainer.error_model import LEAST_SHAPES, Bounded, Observed, learned, rebounded
 
@@ -135,10 +134,7 @@ def _traits(model: Checkpoint, data: DataSet) -> Iterator[Traits]:
         for arrays, inputs in (data.design(names[row]) for row in rows):
             shape = problems.shapes(model.problem).from_arrays(arrays)
             with suppress(InputError):  # a design that training left out as well
-                first = features.variants(shape, inputs)[0]
-                scene = features.scene(shape, first, model.cloud, None)
-                if model.network.architecture.parametric:
-                    scene.branch = [*scene.branch, parameters_of(model.problem, shape).values]
+                scene = scene_for(model, shape, features.variants(shape, inputs)[0])
                 yield traits_of(scene, code.measures(shape))
             bar.advance(1)
 

@@ -238,6 +238,7 @@ class Keeper:
             "identity": data.identity,
             "failed": len(data.provenance["failures"]),
             "splits": counts,
+            "leaks": sum(n["shapes"] for n in counts.values()) > len(set(data.shape_ids)),
             "credit": data.provenance.get("credit", ""),
         }
         return settings.tables() | {

@@ -31,7 +31,7 @@ class DeepONet(Operator):
 
 
 class PointDeepONet(Operator):
-    """Park and Kang (2026): a PointNet reads the domain's points, and sine layers the queries.
+    """Park and Kang (2024): a PointNet reads the domain's points, and sine layers the queries.
 
     It departs from their network in three ways. The mean of the sine layers is over the domain's
     points and not the queries, and layers are normalised by point and not by batch, so that a value

@@ -33,6 +33,8 @@ class Affine(NamedTuple):
         return ACTIVATIONS[activation](values) if activation else values
 
     def added_to(self, residual: Tensor, values: Tensor) -> Tensor:
+        if _ONEDNN and values.is_cpu:
+            return torch.ops.mkldnn._linear_pointwise.binary(values, residual, *self, "add")
         return self(values).add_(residual)
 
     def after(self, scale: Tensor, shift: Tensor) -> "Affine":

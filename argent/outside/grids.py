@@ -24,7 +24,7 @@ _CLERICAL = ("vtk", "normals", "tcoords")
 
 
 def read_grid(path: Path) -> Mesh:
-    grid = _caught(lambda: pv.read(path, force_ext=path.suffix.lower()), "VTK file")
+    grid = caught(lambda: pv.read(path, force_ext=path.suffix.lower()), "VTK file")
     return replace(_mesh(grid), stated=_stated(grid))
 
 
@@ -44,7 +44,7 @@ def read_foam(case: Path) -> Mesh:
         reader.enable_all_patch_arrays()
         return reader.read()
 
-    blocks = _caught(read, "OpenFOAM case")
+    blocks = caught(read, "OpenFOAM case")
     if "internalMesh" not in list(blocks.keys()):
         raise InputError("it has no mesh, or several regions. Export one region with foamToVTK.")
     inner = blocks["internalMesh"]
@@ -55,7 +55,7 @@ def read_foam(case: Path) -> Mesh:
     )
 
 
-def _caught(read: Callable[[], Any], kind: str) -> Any:
+def caught(read: Callable[[], Any], kind: str) -> Any:
     """VTK only logs what goes wrong, and then returns what it has."""
     damaged = InputError(f"this is no {kind}, or it is cut off or damaged.")
     with pv.vtk_verbosity("off"), pv.VtkErrorCatcher(send_to_logging=False) as caught:

@@ -11,7 +11,7 @@ import h5py
 import pyvista as pv
 
 from argent.errors import InputError
-from argent.outside.grids import _caught
+from argent.outside.grids import caught
 from argent.reading import reading
 from trainer.importing.source import Request
 
@@ -53,7 +53,7 @@ def chosen_task(request: Request, tasks: Sequence[str]) -> str:
 def read_grid(path: Path) -> Any:
     """A VTK file's nodes and cells just as it has them, for other files go by their order."""
     with warnings.catch_warnings(action="ignore"):  # PyVista's would repeat the error
-        grid = _caught(lambda: pv.read(path), "VTK file")
+        grid = caught(lambda: pv.read(path), "VTK file")
     # Of a legacy file that is cut off, VTK gives the points, no cells and no error.
     if not (isinstance(grid, pv.UnstructuredGrid) and grid.n_cells):
         raise InputError("this is no VTK file of an unstructured mesh, or it is cut off.")
