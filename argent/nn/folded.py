@@ -6,12 +6,13 @@ standardisation, the modulation and the branches fold into the layers beside the
 
 import platform
 from collections.abc import Callable
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 import torch
 from torch import Tensor, nn
+from torch.nn.functional import pad
 
-from argent.nn.layers import ACTIVATIONS, geglu
+from argent.nn.layers import ACTIVATIONS
 from argent.nn.network import Network
 from argent.nn.operators import Argent, Memory, Operator
 from argent.nn.trunk import Block, BlockMemory
@@ -19,7 +20,7 @@ from argent.nn.trunk import Block, BlockMemory
 # torch's default fp32 product runs at a third of oneDNN's rate on AMD processors.
 _ONEDNN = torch.backends.mkldnn.is_available() and platform.machine() in ("x86_64", "AMD64")
 _ROWS = 512
-_FUSED = {None: "none", "relu": "relu", "silu": "swish"}
+_FUSED = {None: "none", "relu": "relu", "silu": "swish", "gelu": "gelu"}
 
 
 class Affine(NamedTuple):
@@ -28,14 +29,16 @@ class Affine(NamedTuple):
 
     def __call__(self, values: Tensor, activation: str | None = None) -> Tensor:
         if _ONEDNN and values.is_cpu:
-            return torch.ops.mkldnn._linear_pointwise(values, *self, _FUSED[activation], [], "")
+            exact = "none" if activation == "gelu" else ""  # the name of its approximation
+            return torch.ops.mkldnn._linear_pointwise(values, *self, _FUSED[activation], [], exact)
         values = nn.functional.linear(values, *self)
         return ACTIVATIONS[activation](values) if activation else values
 
-    def added_to(self, residual: Tensor, values: Tensor) -> Tensor:
+    def joined(self, other: Tensor, values: Tensor, how: Literal["add", "mul"]) -> Tensor:
+        """This layer's result, plus or times `other`."""
         if _ONEDNN and values.is_cpu:
-            return torch.ops.mkldnn._linear_pointwise.binary(values, residual, *self, "add")
-        return self(values).add_(residual)
+            return torch.ops.mkldnn._linear_pointwise.binary(values, other, *self, how)
+        return getattr(torch, how)(self(values), other)
 
     def after(self, scale: Tensor, shift: Tensor) -> "Affine":
         """This layer, applied to `scale × values + shift`."""
@@ -49,21 +52,25 @@ def fold(network: Network, memories: list[Memory]) -> Callable[[Tensor, Tensor],
     """
     if network.architecture.attention != "galerkin" or not network.architecture.attends:
         return lambda at, features: network.query(at[None], features[None], memories)[0]
-    chains = [_Chain(network, o, memory) for o, memory in zip(network, memories, strict=True)]
+    scalings = (part.chunk(len(memories)) for part in (network.output_mean, network.output_spread))
+    chains = [_Chain(network, *each) for each in zip(network, memories, *scalings, strict=True)]
 
     def query(positions: Tensor, features: Tensor) -> Tensor:
         count = len(positions)
         # oneDNN compiles and keeps a kernel for every number of rows, so only a few may occur.
-        rows = (0, 0, 0, -count % (_ROWS if count > 64 else 64))
-        positions, features = (nn.functional.pad(values, rows) for values in (positions, features))
-        outputs = torch.cat([chain(positions, features) for chain in chains], dim=1)[:count]
-        return torch.addcmul(network.output_mean, outputs, network.output_spread)
+        if rows := -count % (_ROWS if count > 64 else 64):
+            positions, features = (pad(part, (0, 0, 0, rows)) for part in (positions, features))
+        outputs = [chain(positions, features) for chain in chains]
+        return (torch.cat(outputs, dim=1) if outputs[1:] else outputs[0])[:count]
 
     return query
 
 
 class _Chain:
-    def __init__(self, network: Network, operator: Operator, memory: Memory) -> None:
+    def __init__(
+        self, network: Network, operator: Operator, memory: Memory, centre: Tensor, size: Tensor
+    ) -> None:
+        """`centre` and `size` scale the operator's outputs."""
         assert isinstance(operator, Argent)
         trunk, self.architecture = operator.trunk, network.architecture
         self.skipped = trunk.skipped
@@ -72,7 +79,7 @@ class _Chain:
         self.embed[0] = self.embed[0].after(1 / spread, -mean / spread)
         self.blocks = list(map(_FoldedBlock, trunk.blocks, memory.blocks))
         self.output = [_affine(layer) for layer in operator.output.hidden]
-        self.last = Affine(memory.weight[0].contiguous(), memory.bias[0].contiguous())
+        self.last = Affine(memory.weight[0] * size[:, None], memory.bias[0] * size + centre)
 
     def __call__(self, positions: Tensor, features: Tensor) -> Tensor:
         activation, scales = self.architecture.activation, self.architecture.rope_scales
@@ -86,11 +93,12 @@ class _Chain:
                 turn = torch.complex(angles.cos(), angles.sin()).repeat(1, self.architecture.heads)
             queries = block.queries(stream)
             torch.view_as_complex(queries.view(len(stream), -1, 2)).mul_(turn)
-            stream = block.mix.added_to(stream, queries)
-            hidden = (
-                geglu(block.up(stream)) if self.architecture.gated else block.up(stream, activation)
-            )
-            stream = block.down.added_to(stream, hidden)
+            stream = block.mix.joined(stream, queries, "add")
+            if block.gate:
+                hidden = block.up.joined(block.gate(stream, "gelu"), stream, "mul")
+            else:
+                hidden = block.up(stream, activation)
+            stream = block.down.joined(stream, hidden, "add")
         for layer in self.output:
             stream = layer(stream, activation)
         return self.last(stream)
@@ -111,6 +119,10 @@ class _FoldedBlock:
         if memory.modulation is not None:
             scale, shift = memory.modulation[0].chunk(2)
             self.up = self.up.after(1 + scale, shift)
+        self.gate = None
+        if feed_forward.gated:
+            assert self.up.bias is not None
+            self.up, self.gate = map(Affine, self.up.weight.chunk(2), self.up.bias.chunk(2))
 
 
 def _affine(layer: nn.Module) -> Affine:

@@ -1,12 +1,18 @@
 """The pointwise parts of a network."""
 
+from collections.abc import Callable
+
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
 from argent.nn.config import Architecture
 
-ACTIVATIONS = {"relu": functional.relu, "silu": functional.silu}
+ACTIVATIONS: dict[str, Callable[[Tensor], Tensor]] = {
+    "relu": functional.relu,
+    "silu": functional.silu,
+    "gelu": functional.gelu,
+}
 
 
 class Mlp(nn.Module):
@@ -41,12 +47,10 @@ class FeedForward(nn.Module):
             scale, shift = modulation[:, None].chunk(2, dim=-1)
             stream = stream * (1 + scale) + shift
         hidden = self.up(stream)
-        return self.down(geglu(hidden) if self.gated else self.activation(hidden))
-
-
-def geglu(hidden: Tensor) -> Tensor:
-    values, gates = hidden.chunk(2, dim=-1)
-    return values * functional.gelu(gates)
+        if self.gated:
+            values, gates = hidden.chunk(2, dim=-1)
+            return self.down(values * functional.gelu(gates))
+        return self.down(self.activation(hidden))
 
 
 def full_precision(like: Tensor) -> torch.autocast:
