@@ -126,9 +126,12 @@ def fit(
         raise InputError("give either --steps or --minutes, not both.")
     if resume and overwrite:
         raise InputError("give either --resume or --overwrite, not both.")
-    options = Options(model, preset, steps, minutes, init, old, config, resume, overwrite)
     run = Run(out)
     with joined(device) as team, DataSet(data) as cases, memory_advice(fitting.LESS_MEMORY):
+        on_cpu = team.device.type == "cpu"
+        options = Options(
+            model, preset, steps, minutes, init, old, config, resume, overwrite, on_cpu
+        )
         best = fitting.fit(cases, run, team.shared(lambda: plan(cases, run, options)), team)
     if best and best.provenance["init"]:
         print(f"Wrote {run.model}.\n\n{tuning_report(best.provenance['fine_tuning'])}")

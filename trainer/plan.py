@@ -32,6 +32,7 @@ class Options:
     config: Path | None = None
     resume: bool = False
     overwrite: bool = False
+    on_cpu: bool = False
 
 
 class Plan(NamedTuple):
@@ -112,7 +113,9 @@ def _fresh(data: DataSet, run: Run, options: Options, changes: list[dict[str, An
             init=init if init in problems.names() else str(path.absolute()),
         )
         return Plan(State(settings, data.identity), start, {})
-    settings = Settings.for_problem(data.problem, options.preset or "fast", *changes)
+    settings = Settings.for_problem(
+        data.problem, options.preset or "fast", *changes, on_cpu=options.on_cpu
+    )
     features = data.presets.get(settings.preset, settings.preset)
     table = data.table(features, "train", settings.architecture.parametric)
     torch.manual_seed(settings.training.seed)

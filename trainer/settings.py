@@ -79,6 +79,8 @@ _BASELINES = {
     "paper point-deeponet": {"width": 200},
     "fast deeponet": {"width": 128, "embed_layers": 5},
 }
+#: A CPU gets further in so short a run with a lighter network and many small steps.
+_BRIEF_MINUTES = 5
 #: How a run from a model's weights differs from a fresh one.
 _FINE_TUNING = {
     "paper": {"steps": 2000, "rate": 1e-4},
@@ -130,12 +132,23 @@ class Settings:
 
     @classmethod
     def for_problem(
-        cls, problem: Problem | str, preset: str, *changes: Mapping[str, Any], init: str = ""
+        cls,
+        problem: Problem | str,
+        preset: str,
+        *changes: Mapping[str, Any],
+        init: str = "",
+        on_cpu: bool = False,
     ) -> "Settings":
-        """The preset as the problem sizes it."""
-        own = problems.definition(problem).PRESET_CHANGES
-        kind = f"{preset} {cls.of(preset, *changes).architecture.trunk}"
-        sized = own.get(preset, {}), {"architecture": _BASELINES.get(kind, {})}, own.get(kind, {})
+        """The preset as the problem sizes it, for that kind of model and that length of run."""
+        own, asked = problems.definition(problem).PRESET_CHANGES, cls.of(preset, *changes)
+        kind = f"{preset} {asked.architecture.trunk}"
+        brief = on_cpu and not init and 0 < asked.training.minutes <= _BRIEF_MINUTES
+        sized = (
+            own.get(preset, {}),
+            own.get(f"{preset} brief", {}) if brief else {},
+            {"architecture": _BASELINES.get(kind, {})},
+            own.get(kind, {}),
+        )
         tuning = {"training": _FINE_TUNING.get(preset, {}) if init else {}}
         return replace(cls.of(preset, *sized, tuning, *changes), init=init)
 

@@ -28,7 +28,8 @@ class Definition(Protocol):
     FEATURES: Mapping[str, str]
     CASES_PER_SHAPE: int
     #: How each training preset differs for this problem, in the tables of a settings file.
-    #: A key such as "paper deeponet" holds further changes for one kind of model.
+    #: A key such as "paper deeponet" holds further changes for one kind of model, and
+    #: "fast brief" those for a run of a few minutes on a CPU.
     PRESET_CHANGES: Mapping[str, Mapping[str, Any]]
 
 

@@ -17,6 +17,7 @@ import argent
 from argent.checkpoint import Checkpoint
 from trainer.learner import Learner
 from trainer.run import Run
+from trainer.settings import Settings
 
 
 def log(folder):
@@ -230,3 +231,15 @@ def test_fit_and_evaluate_run_on_the_documented_cluster_install(data_set, tmp_pa
         text=True,
     )
     assert done.stdout.count("errors on the test shapes") == 2, done.stderr
+
+
+def test_only_a_brief_fresh_run_on_a_cpu_takes_the_lighter_network():
+    def width(length, **options):
+        settings = Settings.for_problem("cavity", "fast", {"training": length}, **options)
+        return settings.architecture.width
+
+    usual = width({})
+    assert width({"minutes": 5}, on_cpu=True) < usual
+    assert width({"minutes": 5}) == width({"minutes": 6}, on_cpu=True) == usual
+    assert width({"steps": 9}, on_cpu=True) == usual
+    assert width({"minutes": 5}, on_cpu=True, init="cavity") == usual

@@ -84,6 +84,10 @@ PRESET_CHANGES = {
         "training": {"queries": 5000, "standardise": True},
     },
     "paper point-deeponet": {"architecture": {"width": 100, "per_field": False}},
+    "fast brief": {
+        "architecture": {"width": 64, "hidden": 128, "layers": 2, "heads": 1, "gated": True},
+        "training": {"cases": 8, "queries": 128, "rate": 0.01},
+    },
     "fast": {
         "architecture": {"width": 96, "hidden": 192, "modulated": False, "rope_scales": [3.0]},
         "training": {

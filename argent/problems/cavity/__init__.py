@@ -26,4 +26,9 @@ PROBLEM = Problem(
 FEATURES = {"fast": "coarse-1", "paper": "distance-1"}
 #: `generate` solves each shape this often, since further Reynolds numbers cost little.
 CASES_PER_SHAPE = 3
-PRESET_CHANGES: dict[str, dict[str, object]] = {}
+PRESET_CHANGES: dict[str, dict[str, object]] = {
+    "fast brief": {
+        "architecture": {"width": 48, "hidden": 96, "layers": 2, "heads": 1, "gated": True},
+        "training": {"cases": 16, "queries": 128, "rate": 0.01, "tokens": 0.5},
+    }
+}
