@@ -1,0 +1,1 @@
+"""ArGEnT against Transolver and GINO, on the same data, cores and minutes."""
