@@ -80,7 +80,7 @@ _BASELINES = {
     "fast deeponet": {"width": 128, "embed_layers": 5},
 }
 #: A CPU gets further in so short a run with a lighter network and many small steps.
-_BRIEF_MINUTES = 5
+_BRIEF_MINUTES = 3
 #: How a run from a model's weights differs from a fresh one.
 _FINE_TUNING = {
     "paper": {"steps": 2000, "rate": 1e-4},

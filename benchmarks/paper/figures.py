@@ -15,7 +15,7 @@ from argent.problems.cavity import PROBLEM as CAVITY_PROBLEM
 from argent.problems.cavity.lid import under_lid
 from argent.solver_process import SolverProcess
 from benchmarks.paper.bench import FAST, MODELS, Bench
-from benchmarks.paper.samples import Sample, mean_error, measuring, relative, samples
+from benchmarks.paper.samples import Sample, mean_errors, relative, samples
 from benchmarks.paper.tables import CAVITY, CURVED, LAMINAR, RODS, TURBULENT, beside
 
 _POWERS = (-1.0, -0.5, -0.25, 0.0, 0.25, 0.5, 1.0, 2.0)
@@ -35,10 +35,10 @@ def figure8(bench: Bench) -> str:
 def figure11(bench: Bench) -> str:
     """A half circle at Re 924, after training on trapezoids: relative L2 error in %."""
     if len(bench.given) == 2:  # the authors' half circles are a data set of their own
-        data, unseen = bench.given[0], samples(bench.given[1])
+        data, unseen = bench.given[0], list(samples(bench.given[1]))
     else:
         (data,) = bench.data(CAVITY)
-        if samples(data)[0].problem.origin:
+        if next(samples(data)).problem.origin:
             raise InputError("give a second data set, which holds the unseen shapes.")
         unseen = [_half_circle()]
     return _unseen(bench, data, unseen, bench.folder / "figure11.png")
@@ -47,12 +47,12 @@ def figure11(bench: Bench) -> str:
 def figure14(bench: Bench) -> str:
     """Three rods between curved walls, after training on straight ones: relative L2 error in %."""
     data, curved = bench.data(RODS[3], CURVED)
-    return _unseen(bench, data, samples(curved), bench.folder / "figure14.png")
+    return _unseen(bench, data, list(samples(curved)), bench.folder / "figure14.png")
 
 
 def drawn(sample: Sample, power: float) -> Floats:
     """Points as in training, thinned by the paper's rule. A power of 0 leaves them as they are."""
-    points = measuring(sample)[2]
+    points = sample.context
     assert isinstance(sample.shape, Section)
     wall = shapely.LinearRing(sample.shape.walls[0])
     distance = np.maximum(shapely.distance(wall, shapely.points(points)), 1e-8)
@@ -61,13 +61,13 @@ def drawn(sample: Sample, power: float) -> Floats:
 
 
 def _sampling(bench: Bench, data: Path, out: Path, scale: float) -> str:
-    some = samples(data)
+    some = list(samples(data))
     column = [item.name for item in some[0].problem.fields].index("p")
     queries = [[(s, at := drawn(s, power), s.true(at)) for s in some] for power in _POWERS]
 
     def curve(model: Checkpoint, fixed: bool = False) -> list[float]:
         def error(sample: Sample, points: Floats, true: Floats) -> float:
-            context = measuring(sample)[2] if fixed else points
+            context = sample.context if fixed else points
             return float(relative(sample.predicted(model, points, context), true)[column])
 
         return [scale * float(np.mean([error(*each) for each in row])) for row in queries]
@@ -89,9 +89,9 @@ def _sampling(bench: Bench, data: Path, out: Path, scale: float) -> str:
 
 def _unseen(bench: Bench, data: Path, unseen: list[Sample], out: Path) -> str:
     models, rows = {name: bench.model(data, name) for name in (*MODELS, FAST)}, []
-    for name, model in models.items():
-        usual, new = (mean_error(model, some, relative) for some in (samples(data), unseen))
-        pairs = (beside((100 * usual[field], 100 * new[field])) for field in "uvp")
+    usual, new = (mean_errors(models, some, relative) for some in (samples(data), unseen))
+    for name in models:
+        pairs = (beside((100 * usual[name][f], 100 * new[name][f])) for f in "uvp")
         rows.append((name, *(" → ".join(pair) for pair in pairs)))
     _draw_fields(unseen[0], {name: models[name] for name in ("Cross-attention", FAST)}, out)
     return table(("Test shapes → unseen", *"uvp"), rows)
@@ -100,7 +100,7 @@ def _unseen(bench: Bench, data: Path, unseen: list[Sample], out: Path) -> str:
 def _draw_fields(sample: Sample, models: dict[str, Checkpoint], out: Path) -> None:
     x, y = np.meshgrid(*(np.linspace(low, high, 160) for low, high in sample.shape.bounds.T))
     inside = sample.shape.contains(grid := np.column_stack([x.ravel(), y.ravel()]))
-    true, context = sample.true(grid[inside]), measuring(sample)[2]
+    true, context = sample.true(grid[inside]), sample.context
     panels = {"Solver": true}
     for name, model in models.items():
         predicted = sample.predicted(model, grid[inside], context)

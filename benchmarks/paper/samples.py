@@ -1,8 +1,8 @@
 """Solved cases as the paper measures them: the fields, in their own units, at chosen points."""
 
-from collections.abc import Callable
-from dataclasses import dataclass, field
-from functools import cache
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
 from pathlib import Path
 
 import numpy as np
@@ -26,6 +26,9 @@ _CONTEXT = 3000  # as many as a step of the paper's has
 
 #: From predicted and true fields (point, field) to an error for each field.
 Metric = Callable[[Floats, Floats], Floats]
+Models = Mapping[str, Checkpoint]
+#: By model, and then by field.
+Errors = dict[str, dict[str, float]]
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,12 +39,20 @@ class Sample:
     solution: Solution
     #: The name of a bracket's load.
     load: str = ""
-    _scenes: dict[tuple[str, int, bool], Scene] = field(default_factory=dict)
+    #: The last scene of each kind, with its load. The samples of one case share them.
+    _scenes: dict[tuple[str, int, bool], tuple[str, Scene]] = field(default_factory=dict)
 
-    def points(self, as_in_training: bool = False) -> Floats:
-        """Those at which the problem's errors are defined, or else those of training."""
-        cached = problems.features(self.problem).cached_points
-        return cached(self.shape, self.solution, not as_in_training, np.random.default_rng(0))[0]
+    @cached_property
+    def context(self) -> Floats:
+        """Points that lie as in training."""
+        return self.points(held_out=False)[:_CONTEXT]
+
+    def errors(self, models: Models, metric: Metric) -> Floats:
+        """(model, field), at the points where the problem's errors are defined."""
+        true = self.true(points := self.points(held_out=True))
+        return np.array(
+            [metric(self.predicted(m, points, self.context), true) for m in models.values()]
+        )
 
     def true(self, points: Floats) -> Floats:
         return self._fields(self.solution(points))
@@ -68,22 +79,27 @@ class Sample:
             scene.to_targets(corrected(prior, gain, outputs, network.signature.mixing).numpy())
         )
 
+    def points(self, held_out: bool) -> Floats:
+        cached = problems.features(self.problem).cached_points
+        return cached(self.shape, self.solution, held_out, np.random.default_rng(0))[0]
+
     def _scene(self, model: Checkpoint) -> Scene:
-        parametric = model.network.architecture.parametric
-        if (key := (model.features, len(model.cloud), parametric)) not in self._scenes:
-            self._scenes[key] = scene_for(model, self.shape, self.inputs)
-        return self._scenes[key]
+        key = model.features, len(model.cloud), model.network.architecture.parametric
+        load, scene = self._scenes.get(key, ("", None))
+        if not (scene and (load == self.load or "Fx" in scene.free)):
+            scene = scene_for(model, self.shape, self.inputs)
+            self._scenes[key] = self.load, scene
+        return scene
 
     def _fields(self, targets: Floats) -> Floats:
         return np.asarray(problems.results(self.problem).fields(targets, self.inputs), dtype=float)
 
 
-@cache
-def samples(path: Path, split: str = "test", most: int | None = None) -> list[Sample]:
-    """A bracket that was solved for unit loads gives one for each of LOADS."""
+def samples(path: Path, split: str = "test") -> Iterator[Sample]:
+    """One at a time, for a bracket's is large. One solved for unit loads gives each of LOADS."""
     with DataSet(path) as data:
-        problem, found = data.problem, []
-        for row in np.flatnonzero(data.splits == split)[:most]:
+        problem = data.problem
+        for row in np.flatnonzero(data.splits == split):
             case = data.case(int(row))
             shape = problems.shapes(problem).from_arrays(case.shape)
             loads = {"": case.inputs}
@@ -91,25 +107,21 @@ def samples(path: Path, split: str = "test", most: int | None = None) -> list[Sa
                 loads = {n: problem.checked_inputs({"load": n}, shape.axes) for n in LOADS}
             elif "load" in case.inputs:
                 loads = {problem.inputs[0].options[round(float(case.inputs["load"]))]: case.inputs}
-            found += [Sample(problem, shape, loads[name], case.solution, name) for name in loads]
-        return found
+            first = Sample(problem, shape, case.inputs, case.solution)
+            yield from (replace(first, inputs=loads[name], load=name) for name in loads)
 
 
-@cache
-def measuring(sample: Sample) -> tuple[Floats, Floats, Floats]:
-    """The points at which to measure, the true fields there, and the points to attend to."""
-    points = sample.points()
-    return points, sample.true(points), sample.points(as_in_training=True)[:_CONTEXT]
+def mean_errors(models: Models, some: Iterable[Sample], metric: Metric) -> Errors:
+    return means_of(models, [sample.errors(models, metric) for sample in some])
 
 
-def mean_error(model: Checkpoint, some: list[Sample], metric: Metric) -> dict[str, float]:
-    errors = [
-        metric(sample.predicted(model, points, context), true)
-        for sample in some
-        for points, true, context in [measuring(sample)]
-    ]
-    names = [item.name for item in model.problem.fields]
-    return dict(zip(names, np.mean(errors, axis=0).tolist(), strict=True))
+def means_of(models: Models, errors: Sequence[Floats]) -> Errors:
+    """From what `Sample.errors` gave."""
+    means = np.mean(errors, axis=0).tolist()
+    return {
+        name: dict(zip((item.name for item in model.problem.fields), row, strict=True))
+        for (name, model), row in zip(models.items(), means, strict=True)
+    }
 
 
 def relative(predicted: Floats, true: Floats) -> Floats:

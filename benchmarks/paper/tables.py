@@ -1,7 +1,7 @@
 """Tables 1 to 7 in Markdown. Each figure has the paper's beside it, in brackets."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from itertools import zip_longest
+from itertools import islice, zip_longest
 from pathlib import Path
 
 import numpy as np
@@ -10,7 +10,7 @@ from argent.arrays import Floats
 from argent.card import table
 from benchmarks.paper import published
 from benchmarks.paper.bench import FAST, MODELS, SCALED_UP, Bench
-from benchmarks.paper.samples import LOADS, Metric, mean_error, measuring, relative, samples
+from benchmarks.paper.samples import LOADS, Metric, mean_errors, means_of, relative, samples
 from trainer.designs import Recipe
 
 LAMINAR = Recipe("laminar-airfoil", 50, family="naca4")
@@ -32,7 +32,8 @@ def table1(bench: Bench) -> str:
 def table2(bench: Bench) -> str:
     """Turbulent airfoil: mean square error of z-scores × 100."""
     (data,), names = bench.data(TURBULENT), ("u", "v", "p", "nu_t")
-    spread = np.concatenate([measuring(s)[1] for s in samples(data, "train", 200)]).std(axis=0)
+    trained = islice(samples(data, "train"), 200)
+    spread = np.concatenate([s.true(s.points(held_out=True)) for s in trained]).std(axis=0)
 
     def squared(predicted: Floats, true: Floats) -> Floats:
         return np.asarray((((predicted - true) / spread) ** 2).mean(axis=0))
@@ -50,7 +51,7 @@ def table4(bench: Bench) -> str:
     """Flow battery: relative L2 error of z-scores in %."""
     rows, names = [], ("phi_e", "eta", "c_R", "u", "v", "p")
     for count, data in zip(RODS, bench.data(*RODS.values()), strict=True):
-        means = np.array([item.mean for item in samples(data)[0].problem.fields])
+        means = np.array([item.mean for item in next(samples(data)).problem.fields])
 
         def centred(predicted: Floats, true: Floats, means: Floats = means) -> Floats:
             return relative(predicted - means, true - means)
@@ -64,11 +65,11 @@ def table5(bench: Bench) -> str:
     """Flow battery, trained on one number of rods and tested on others: error of v in %."""
     sets, rows = bench.data(*RODS.values(), CURVED), []
     for name in ("Cross-attention", FAST):
-        for count, data in zip(RODS, sets, strict=False):
-            model = bench.model(data, name)
-            errors = (100 * mean_error(model, samples(each), relative)["v"] for each in sets)
-            theirs = () if name == FAST else published.TABLE_5[count]
-            rows.append((name, str(count), *beside(errors, theirs)))
+        models = {str(n): bench.model(data, name) for n, data in zip(RODS, sets, strict=False)}
+        found = [mean_errors(models, samples(data), relative) for data in sets]
+        for count in models:
+            theirs = () if name == FAST else published.TABLE_5[int(count)]
+            rows.append((name, count, *beside((100 * e[count]["v"] for e in found), theirs)))
     return table(("Model", "Trained on", "1 rod", "3 rods", "5 rods", "3, curved walls"), rows)
 
 
@@ -79,27 +80,29 @@ def table6(bench: Bench) -> str:
     def absolute(predicted: Floats, true: Floats) -> Floats:
         return np.asarray(np.abs(predicted - true).mean(axis=0) * (1000, 1000, 1000, 1))
 
-    for name in ("DeepONet", "Point-DeepONet", "Cross-attention", SCALED_UP, FAST):
-        model = bench.model(data, name, share=1.0 if name == SCALED_UP else 0.5)
-        for load in LOADS:
-            errors = mean_error(model, [s for s in samples(data) if s.load == load], absolute)
+    names = ("DeepONet", "Point-DeepONet", "Cross-attention", SCALED_UP, FAST)
+    models = {n: bench.model(data, n, share=1.0 if n == SCALED_UP else 0.5) for n in names}
+    found = [(sample.load, sample.errors(models, absolute)) for sample in samples(data)]
+    for load in (load for load in LOADS if load in dict(found)):
+        for name, errors in means_of(models, [e for of, e in found if of == load]).items():
             rows.append(
-                (name, load, *beside(errors.values(), published.TABLE_6[load].get(name, ())))
+                (load, name, *beside(errors.values(), published.TABLE_6[load].get(name, ())))
             )
-    return table(("Model", "Load", "ux [µm]", "uy [µm]", "uz [µm]", "von Mises [MPa]"), rows)
+    return table(("Load", "Model", "ux [µm]", "uy [µm]", "uz [µm]", "von Mises [MPa]"), rows)
 
 
 def table7(bench: Bench) -> str:
     """Queries without and with distance: error of the cavity's u, and of v round 5 rods, in %."""
-    sets, rows = bench.data(CAVITY, RODS[5]), []
-    for name, theirs in published.TABLE_7.items():
-        errors = (
-            100
-            * mean_error(bench.model(data, name, distance=given), samples(data), relative)[field]
-            for data, field in zip(sets, "uv", strict=True)
-            for given in (False, True)
-        )
-        rows.append((name, *beside(errors, theirs)))
+    columns = []
+    for data, field in zip(bench.data(CAVITY, RODS[5]), "uv", strict=True):
+        for given in (False, True):
+            models = {name: bench.model(data, name, distance=given) for name in published.TABLE_7}
+            errors = mean_errors(models, samples(data), relative)
+            columns.append({name: 100 * errors[name][field] for name in models})
+    rows = [
+        (name, *beside((column[name] for column in columns), theirs))
+        for name, theirs in published.TABLE_7.items()
+    ]
     return table(("Model", "Cavity, without", "With", "Battery, without", "With"), rows)
 
 
@@ -111,11 +114,11 @@ def _compared(
     scale: float,
     theirs: Mapping[str, Sequence[float]],
 ) -> list[tuple[str, ...]]:
-    rows = []
-    for name in (*MODELS, FAST):
-        errors = mean_error(bench.model(data, name), samples(data), metric)
-        rows.append((name, *beside((scale * errors[f] for f in fields), theirs.get(name, ()))))
-    return rows
+    models = {name: bench.model(data, name) for name in (*MODELS, FAST)}
+    return [
+        (name, *beside((scale * errors[field] for field in fields), theirs.get(name, ())))
+        for name, errors in mean_errors(models, samples(data), metric).items()
+    ]
 
 
 def beside(ours: Iterable[float], theirs: Sequence[float] = ()) -> list[str]:

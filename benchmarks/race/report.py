@@ -38,8 +38,9 @@ def text(problem: Problem, results: Mapping[Entrant, Result]) -> str:
     ]
     rate = max(result.product_rate for result in results.values()) / 1e9
     return (
-        f"Mean relative L2 errors on the test shapes. The times are until {' and '.join(names)} "
-        f"fall that low on the validation shapes. Matrix products reach {rate:.0f} GFLOP/s.\n\n"
+        f"Mean relative L2 errors on the test shapes. The times are until the error of "
+        f"{' and '.join(names)} is that low on the validation shapes. "
+        f"Matrix products reach {rate:.0f} GFLOP/s.\n\n"
         f"{table(header, rows)}\n"
     )
 

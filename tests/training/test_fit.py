@@ -239,7 +239,7 @@ def test_only_a_brief_fresh_run_on_a_cpu_takes_the_lighter_network():
         return settings.architecture.width
 
     usual = width({})
-    assert width({"minutes": 5}, on_cpu=True) < usual
-    assert width({"minutes": 5}) == width({"minutes": 6}, on_cpu=True) == usual
+    assert width({"minutes": 3}, on_cpu=True) < usual
+    assert width({"minutes": 3}) == width({"minutes": 4}, on_cpu=True) == usual
     assert width({"steps": 9}, on_cpu=True) == usual
-    assert width({"minutes": 5}, on_cpu=True, init="cavity") == usual
+    assert width({"minutes": 3}, on_cpu=True, init="cavity") == usual
