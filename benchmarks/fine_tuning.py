@@ -7,15 +7,13 @@ shapes.
 """
 
 import argparse
-import json
-import subprocess
-import sys
 from pathlib import Path
 
 import numpy as np
 
 from argent.arrays import Floats
 from argent.card import percent, table
+from benchmarks.commands import mean_errors, trainer
 
 _SHAPES = {"train": 20, "test": 40}
 
@@ -57,15 +55,8 @@ def write_shapes(family: str, folder: Path, seed: int, count: int) -> None:
         np.savetxt(folder / f"{family}-{seed}-{number}.csv", points, delimiter=",")
 
 
-def trainer(*words: object) -> str:
-    command = [sys.executable, "-m", "trainer", *map(str, words)]
-    return subprocess.run(command, stdout=subprocess.PIPE, text=True, check=True).stdout
-
-
-def mean_errors(model: object, data: Path) -> dict[str, float]:
-    targets = json.loads(trainer("evaluate", model, data, "--json"))["errors"]["all"]["targets"]
-    means = {name: errors["mean"] for name, errors in targets.items()}
-    return means | {"mean": float(np.mean(list(means.values())))}
+def with_mean(errors: dict[str, float]) -> dict[str, float]:
+    return errors | {"mean": float(np.mean(list(errors.values())))}
 
 
 def main() -> None:
@@ -86,7 +77,7 @@ def main() -> None:
     print(trainer("fit", data["train"], "--out", run, *options))
     rows = []
     for name, cases in (("new", data["test"]), ("old", asked.old)):
-        before, after = mean_errors("cavity", cases), mean_errors(run, cases)
+        before, after = (with_mean(mean_errors(model, cases)) for model in ("cavity", run))
         rows += [
             (name, field, percent(error), percent(after[field]), f"{after[field] / error:.2f}")
             for field, error in before.items()
