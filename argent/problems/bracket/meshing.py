@@ -18,9 +18,34 @@ from argent.geometry.surface import Surface, groups
 # far the mesh may lie from the surface. The latter sets the size in holes and fillets.
 _EDGE, _ENVELOPE = 1 / 32, 1 / 1400
 _FLAT, _SLIVER = 1e-4, 1 / 40  # as `_fullness` measures them
+_TRIES, _FULL = 3, 0.998  # a mesh with less of the volume is searched for pits
 
 
 def tetrahedra(solid: Solid, refinement: float = 1.0) -> tuple[Floats, Integers]:
+    """fTetWild is random, and now and then leaves a pit, which in a rib can add a third to the
+    displacement. Such a mesh is made again. If all are pitted, the fullest is taken."""
+    tried = []
+    for _ in range(_TRIES):
+        points, cells = _filled(solid, refinement)
+        tried.append((filled := np.abs(volumes(points, cells)).sum() / solid.volume, points, cells))
+        if not (filled < _FULL and _pitted(solid, points, cells)):
+            break
+    filled, points, cells = max(tried, key=lambda mesh: mesh[0])
+    if abs(filled - 1) > 0.02:
+        raise SolverError(
+            "the mesher could not fill the part. Check that its surface does not cross itself."
+        )
+    return snapped(solid, points, cells), cells
+
+
+def _pitted(solid: Solid, points: Floats, cells: Integers) -> bool:
+    """Whether some of the surface is further from the mesh than half a mean wall."""
+    skin = Surface(points, igl.boundary_facets(cells.astype(np.int64))[0])
+    gaps = skin.nearest(solid.surface.spread(20_000)[0])[0]
+    return bool(gaps.max() > solid.volume / solid.surface.areas.sum())
+
+
+def _filled(solid: Solid, refinement: float) -> tuple[Floats, Integers]:
     surface, middle, size = solid.surface, solid.middle, solid.size
     thickness = 2 * solid.volume / surface.areas.sum()
     envelope = min(_ENVELOPE * size, thickness / 20) / refinement**2
@@ -44,12 +69,7 @@ def tetrahedra(solid: Solid, refinement: float = 1.0) -> tuple[Floats, Integers]
         # The solver copes with a sliver, but not with a cell of no volume at all.
         nudges = 1e-3 * longest_edges(points, flat)[:, None, None]
         points[flat] += nudges * rng.normal(size=(*flat.shape, 3))
-    volume = np.abs(volumes(points, cells)).sum()
-    if abs(volume / solid.volume - 1) > 0.02:
-        raise SolverError(
-            "the mesher could not fill the part. Check that its surface does not cross itself."
-        )
-    return snapped(solid, points, cells), cells
+    return points, cells
 
 
 def make_mesh(solid: Solid, points: Floats, cells: Integers) -> ng.Mesh:
