@@ -15,6 +15,7 @@ from argent.checkpoint import Checkpoint
 from argent.data.dataset import DataSet
 from argent.data.solution import Solution
 from argent.geometry.shape import Shape
+from argent.metrics import errors_between
 from argent.nn import Points
 from argent.nn.mixing import corrected
 from argent.problems.description import Problem
@@ -125,4 +126,4 @@ def means_of(models: Models, errors: Sequence[Floats]) -> Errors:
 
 
 def relative(predicted: Floats, true: Floats) -> Floats:
-    return np.asarray(np.linalg.norm(predicted - true, axis=0) / np.linalg.norm(true, axis=0))
+    return errors_between(predicted, true).relative_l2

@@ -8,6 +8,7 @@ import numpy as np
 
 from argent.arrays import Floats
 from argent.card import table
+from argent.metrics import errors_between
 from benchmarks.paper import published
 from benchmarks.paper.bench import FAST, MODELS, SCALED_UP, Bench
 from benchmarks.paper.samples import LOADS, Metric, mean_errors, means_of, relative, samples
@@ -78,7 +79,7 @@ def table6(bench: Bench) -> str:
     (data,), rows = bench.data(BRACKET), []
 
     def absolute(predicted: Floats, true: Floats) -> Floats:
-        return np.asarray(np.abs(predicted - true).mean(axis=0) * (1000, 1000, 1000, 1))
+        return np.asarray(errors_between(predicted, true).mae * (1000, 1000, 1000, 1))
 
     names = ("DeepONet", "Point-DeepONet", "Cross-attention", SCALED_UP, FAST)
     models = {n: bench.model(data, n, share=1.0 if n == SCALED_UP else 0.5) for n in names}

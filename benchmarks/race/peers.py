@@ -14,8 +14,6 @@ class Size(NamedTuple):
     layers: int
     #: Transolver's slices, or the points along each edge of GINO's grid.
     latent: int
-    #: The hidden layers' width, as a multiple of `width`.
-    ratio: int = 2
 
 
 class Transolver(Operator):
@@ -32,13 +30,14 @@ class Transolver(Operator):
             n_layers=size.layers,
             n_hidden=size.width,
             n_head=size.width // 16,
-            mlp_ratio=size.ratio,
+            mlp_ratio=2,
             slice_num=size.latent,
             use_te=False,
         )
 
     def encode(self, cloud: Points, context: Points, inputs: list[Tensor]) -> Memory:
-        return _holding(torch.cat([cloud.positions[:, 0, :0], *inputs], dim=-1))
+        given = _joined(cloud, inputs)
+        return Memory([], given, given)
 
     def forward(self, positions: Tensor, features: Tensor, memory: Memory) -> Tensor:
         return self.model(_beside(features, memory.weight), positions).float()
@@ -61,11 +60,7 @@ class Gino(Operator):
 
         super().__init__(signature, Architecture())
         integral_transform.segment_csr = _reduced
-        dimension, cell, hidden = (
-            signature.dimension,
-            1 / (size.latent - 1),
-            size.ratio * size.width,
-        )
+        dimension, cell = signature.dimension, 1 / (size.latent - 1)
         channels = signature.features + sum(signature.branches)
         self.model = GINO(
             in_channels=channels,
@@ -80,7 +75,7 @@ class Gino(Operator):
             fno_n_layers=size.layers,
             gno_embed_channels=8,
             in_gno_channel_mlp_hidden_layers=[size.width],
-            out_gno_channel_mlp_hidden_layers=[hidden],
+            out_gno_channel_mlp_hidden_layers=[2 * size.width],
             in_gno_pos_embed_type="nerf",
             out_gno_pos_embed_type="nerf",
             gno_use_open3d=False,
@@ -96,7 +91,7 @@ class Gino(Operator):
         self.register_buffer("box", box)
 
     def encode(self, cloud: Points, context: Points, inputs: list[Tensor]) -> Memory:
-        given = torch.cat([cloud.positions[:, 0, :0], *inputs], dim=-1)
+        given = _joined(cloud, inputs)
         places, values = self._in_box(cloud.positions), _beside(cloud.features, given)
         nodes = self.grid.flatten(0, -2)
         if bool((places == places[0]).all()):  # the library batches only a cloud that is shared
@@ -121,8 +116,9 @@ class Gino(Operator):
         return (positions - self.box[0]) / (self.box[1] - self.box[0])
 
 
-def _holding(inputs: Tensor) -> Memory:
-    return Memory([], inputs, inputs)
+def _joined(cloud: Points, inputs: list[Tensor]) -> Tensor:
+    """(batch, input), which has no columns where a problem has no branch."""
+    return torch.cat([cloud.positions[:, 0, :0], *inputs], dim=-1)
 
 
 def _beside(features: Tensor, inputs: Tensor) -> Tensor:
